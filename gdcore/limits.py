@@ -11,8 +11,23 @@ RATE = 1e30
 
 DESIGN_CELLS = 15_000_000  # rows × weights
 STEPS = 1_000_000
-HISTORY_CELLS = 25_000_000  # steps × weights kept; momentum and batches each keep as much again
+HISTORY_CELLS = 25_000_000  # steps × weights kept; momentum keeps as much again
 BATCH_STEPS = 100_000
-BATCH_WORK = 1_000_000_000  # steps × rows in a batch × weights
+BATCH_WORK = 500_000_000  # steps × rows in a batch × (weights + 4)
 RATE_CHANGES = 20
 PINS = 5
+
+CACHE_BYTES = 600 * 2**20  # shared by all visitors
+LINK_CHARACTERS = 6_000
+LINK_UNPACKED_BYTES = 2**20
+LESSON_UNPACKED_BYTES = 64 * 2**20
+
+# A file's extent, empty rows and columns included.
+LINES = 1_100_000  # a little over a spreadsheet's full height
+CELLS = 15_000_000
+NAME_LENGTH = 200
+
+WORKBOOK_BYTES = 150 * 2**20  # unpacked
+WORKBOOK_CELLS = 4_000_000  # from A1 to a sheet's last cell
+WORKBOOK_MEMORY = 2**30
+WORKBOOK_SECONDS = 30

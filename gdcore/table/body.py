@@ -1,0 +1,100 @@
+"""Rows below the header that are not observations: comments, footnotes, totals and misshapen rows."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from gdcore.errors import InputError
+from gdcore.table.grid import Grid
+from gdcore.table.model import Remark, arrow_texts, is_numeric
+from gdcore.table.numbers import Numbers, marked, matches
+from gdcore.table.wording import counted, listed, quoted
+
+_TOTAL = r"(grand |sub-? ?)?(totals?|totale|totaal|sum|summe|suma|somme|gesamt|合計|合计)"
+_STATISTIC = r"average|avg|mean|median|min|max|count|std|stdev|sd|overall|mittelwert|moyenne"
+_SUMMARY = re.compile(rf"({_TOTAL}|{_STATISTIC})\.?:?|(grand )?total\b.*[:)]", re.IGNORECASE)
+_FOOTNOTE = re.compile(r"[*†©]|(source|note)s?\b", re.IGNORECASE)
+
+
+def keep_data(grid: Grid, header_width: int) -> tuple[Grid, list[Remark]]:
+    """The rows that are data. One with too many cells is refused: its values may have shifted."""
+    keep = ~_comments(grid)
+    end = len(grid)
+    while end > max(1, len(grid) - 30) and (not keep[end - 1] or _is_footer(grid, end - 1)):
+        end -= 1
+    keep[end:] = False
+    skipped = np.flatnonzero(~keep)
+    remarks = []
+    if len(skipped):
+        places = listed((f"{grid.place(row)} ({quoted(grid.text(row))})" for row in skipped), len(skipped))
+        remarks.append(Remark(f"Skipped as a summary or a comment: {places}."))
+    grid = grid.rows(keep)
+    if not len(grid):
+        raise InputError("The table has no rows of data below its header.")
+    width = max(header_width, int(np.bincount(grid.widths).argmax()))
+    if len(long := np.flatnonzero(grid.filled[:, width:].any(axis=1))):
+        raise InputError(
+            f"There are {grid.widths[long[0]]} cells on {grid.place(long[0])}, but the table has "
+            f"{counted(width, 'column')}: {quoted(grid.text(long[0]))}. A cell that holds the separator "
+            "needs quotation marks around it."
+        )
+    used = np.flatnonzero(grid.filled.any(axis=0))[-1] + 1
+    if len(short := np.flatnonzero(grid.widths < max(used, header_width))):
+        text = (
+            f"Too few cells on {listed(map(grid.place, short), len(short))}. "
+            "The last columns were left empty there; check that no value is in the wrong column."
+        )
+        remarks.append(Remark(text, doubt=True))
+    return grid, remarks
+
+
+def _comments(grid: Grid) -> np.ndarray:
+    """Lines that start with # and are not shaped like the data."""
+    odd = grid.widths != np.bincount(grid.widths, minlength=1).argmax()
+    if grid.separator in (" ", "  "):
+        return matches(grid.columns[0], "^#$") | (odd & matches(grid.columns[0], "^#"))
+    return odd & matches(grid.columns[0], "^#") if odd.any() else odd
+
+
+def _is_footer(grid: Grid, row: int) -> bool:
+    first = int(grid.filled[row].argmax())
+    cells = grid.cells(row)
+    label = cells[first]
+    if _SUMMARY.fullmatch(label):
+        # A label that other rows have too is a category, such as "Average" beside "Good".
+        return bool(marked(grid.columns[first], (label,)).sum() == 1)
+    if Numbers(pa.array([label])).is_number[0]:
+        return False
+    usual = np.median(grid.widths[:200])
+    alone = grid.filled[row].sum() == 1 and grid.filled[:200].sum(axis=1).max() > 1
+    if _FOOTNOTE.match(label) and (alone or grid.widths[row] != usual):
+        return True
+    # Spaces split a sentence into many cells.
+    prose = alone or (grid.widths[row] != usual and not Numbers(pa.array(cells)).is_number.any())
+    return bool(prose and (grid.widths[row] != usual or grid.follows_blank(row) or label.count(" ") > 2))
+
+
+def suspected_totals(frame: pd.DataFrame) -> list[Remark]:
+    """Doubts about rows that were kept but may sum up others."""
+    advice = "It was kept as data; delete it if it is a total."
+    numeric = [column.to_numpy() for _, column in frame.items() if is_numeric(column)]
+    last = [values for values in numeric if not np.isnan(values[-1])]
+    if last and 2 * sum(map(_ends_in_sum, last)) >= len(last):
+        return [Remark(f"this is the sum of the rows above. {advice}", doubt=True, row=len(frame) - 1)]
+    for _, column in frame.iloc[:, :2].items():
+        if not is_numeric(column):
+            rows = np.flatnonzero(matches(arrow_texts(column), f"(?i)(^| ){_TOTAL}:?$|^(sub)?total "))
+            if len(rows):
+                others = f" So do {counted(len(rows) - 1, 'more row')}." if len(rows) > 1 else ""
+                text = f"{quoted(column.iloc[rows[0]])} looks like a total.{others} {advice}"
+                return [Remark(text, doubt=True, row=int(rows[0]))]
+    return []
+
+
+def _ends_in_sum(values: np.ndarray) -> bool:
+    above = values[:-1]
+    with np.errstate(over="ignore", invalid="ignore"):
+        is_sum = values[-1] != 0 and np.isclose(np.nansum(above), values[-1], rtol=1e-4, atol=0)
+    return bool(is_sum and np.count_nonzero(np.nan_to_num(above)) > 2)

@@ -1,0 +1,164 @@
+"""Cells of text as a column of numbers or of text, with what had to be assumed."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from gdcore.table.model import Remark
+from gdcore.table.numbers import (
+    CURRENCIES,
+    TEXT_GAPS,
+    Mask,
+    Numbers,
+    holds_numbers,
+    marked,
+    mask,
+    matches,
+    without,
+)
+from gdcore.table.wording import counted, listed, quoted
+from gdcore.table.write import unguarded
+
+UNITS = (
+    "[kcmµ]?m[23²³]?|[kmµ]?g|lbs?|oz|t|ft[2²]?|sq ?ft|in|mi|m?s|sec|min|h|hrs?|hours?|days?|years?|yrs?"
+    "|°[CF]?|km/h|m/s|mph|mpg|hp|[kM]?Wh?|V|[kh]?Pa|[kMG]?Hz|m?[lL]|kcal|ppm|[kMGT]B|USD|EUR|GBP|kr|zł"
+)
+
+
+@dataclass(frozen=True)
+class Column:
+    values: pd.Series
+    strays: dict[int, str] = field(default_factory=dict)
+    remarks: list[Remark] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Convention:
+    """What is known of the decimal mark from outside a column."""
+
+    chosen: str | None = None  # by the user
+    shown: str | None = None  # by the rest of the file
+    likely: str = "."
+
+
+def find_convention(columns: list[Numbers], separator: str | None, decimal: str | None) -> Convention:
+    marks: set[str] = set()
+    for column in filter(is_numbers, columns):
+        # A plain column can only show a point, and nearly always does so at once.
+        marks |= (column if column.plain is None else column.head()).marks
+    return Convention(decimal, marks.pop() if len(marks) == 1 else None, "," if separator == ";" else ".")
+
+
+def is_numbers(column: Numbers) -> bool:
+    return holds_numbers(int(column.is_number.sum()), int(column.is_word.sum()))
+
+
+def sort_cells(cells: pa.Array, missing: tuple[str, ...], exact: Mask | None) -> tuple[Numbers, list[Remark]]:
+    """A column's numbers, words and gaps, after dropping a unit that most of its cells end in."""
+    column = Numbers(cells, missing, exact)
+    if is_numbers(column):
+        return column, []
+    ending = rf"\d[ \xa0]?(?P<unit>{UNITS})$"
+    units = pc.extract_regex(cells.drop_null()[:100], ending).drop_null().field("unit").to_pylist()
+    if units:
+        unit = max(sorted(set(units)), key=units.count)
+        bare = Numbers(pc.replace_substring_regex(cells, rf"(\d)[ \xa0]?{unit}$", r"\1"), missing, exact)
+        if is_numbers(bare):
+            return bare, [Remark(f"the unit {quoted(unit)} was dropped from the numbers.")]
+    return column, []
+
+
+def text_column(cells: pa.Array) -> pd.Series:
+    if not pc.all(pc.string_is_ascii(cells)).as_py():
+        # Words that look the same must fall in the same category.
+        cells = pc.replace_substring(pc.utf8_normalize(cells, "NFC"), "\xa0", " ")
+    return pd.Series(pd.array(cells, dtype="str"))
+
+
+def read_column(
+    column: Numbers, convention: Convention, missing: tuple[str, ...], trust_point: bool
+) -> Column:
+    """`trust_point` says that 1.234 needs no second thought unless the file has decimal commas."""
+    source = column.source
+    if not is_numbers(column):
+        gaps = marked(source, TEXT_GAPS + missing)
+        remarks = _gap_remarks(source, gaps) + _text_remarks(column)
+        return Column(text_column(unguarded(without(source, gaps))), remarks=remarks)
+    mark, remarks = _decimal_mark(column, convention, trust_point)
+    values = column.values(mark)
+    if missing:  # -200 also stands for -200.0
+        values = np.where(np.isin(values, Numbers(pa.array(missing)).values(mark)), np.nan, values)
+    gaps = mask(source.is_valid()) & np.isnan(values) & ~column.is_word
+    words = unguarded(source.filter(column.is_word)).to_pylist()
+    strays = dict(zip(np.flatnonzero(column.is_word).tolist(), words, strict=True))
+    return Column(pd.Series(values), strays, remarks + _gap_remarks(source, gaps) + _sign_remarks(column))
+
+
+def two_readings(cell: str, mark: str) -> str:
+    """How an ambiguous cell was read, and how else it could be."""
+    number = Numbers(pa.array([cell]))
+    taken, other = (number.values(m)[0] for m in (mark, "," if mark == "." else "."))
+    return f"{quoted(cell)} was read as {taken:g}, but could mean {other:g}"
+
+
+def _decimal_mark(column: Numbers, convention: Convention, trust_point: bool) -> tuple[str, list[Remark]]:
+    known = convention.chosen or convention.shown
+    if column.plain is not None and (known == "." or (trust_point and not known)):
+        return ".", []
+    remarks = []
+    own = next(iter(column.marks)) if len(column.marks) == 1 else None
+    mark = convention.chosen or own or convention.shown or convention.likely
+    if len(column.marks) > 1:
+        text = "some numbers have a decimal point and others a decimal comma. Both were read as decimals."
+        remarks.append(Remark(text, doubt=not convention.chosen))
+    elif own == ",":
+        remarks.append(Remark("read with a decimal comma."))
+    if column.ambiguous.any() and not (convention.chosen or own):
+        cell = column.source[int(column.ambiguous.argmax())].as_py()
+        if not convention.shown and "." in cell:
+            mark = "."
+        why = "other columns use that decimal mark" if convention.shown else "nothing in the file settles it"
+        text = f"{two_readings(cell, mark)}; {why}. Set the decimal mark to confirm or change this."
+        remarks.append(Remark(text, doubt=not convention.shown or (mark == "," and "." in cell)))
+    return mark, remarks
+
+
+def _gap_remarks(cells: pa.Array, gaps: Mask) -> list[Remark]:
+    if not gaps.any():
+        return []
+    marks = cells.filter(gaps).unique().to_pylist()
+    shown = listed(map(quoted, marks), len(marks))
+    return [Remark(f"{shown} was read as a gap in {counted(int(gaps.sum()), 'cell')} of the file.")]
+
+
+def _text_remarks(column: Numbers) -> list[Remark]:
+    numbers, words = int(column.is_number.sum()), int(column.is_word.sum())
+    if 4 * numbers < words:
+        return []
+    word = quoted(column.source[int(column.is_word.argmax())].as_py())
+    text = (
+        f"read as text, because it has more words, such as {word}, than numbers ({words:,} to {numbers:,}). "
+        "If a word stands for a gap, add it as a missing-value mark."
+    )
+    return [Remark(text, doubt=True)]
+
+
+def _sign_remarks(column: Numbers) -> list[Remark]:
+    if column.plain is not None:
+        return []
+    cells = column.cells.filter(column.is_number & matches(column.cells, f"[{CURRENCIES}%(]"))
+    signs = [sign for sign in f"{CURRENCIES}%" if matches(cells, f"[{sign}]").any()]
+    remarks = []
+    if len(signs) > 1:
+        remarks.append(
+            Remark(f"it mixes {' and '.join(signs)}. The signs were dropped, not converted.", True)
+        )
+    elif signs:
+        example = ", so 50% is 50" if signs == ["%"] else ""
+        remarks.append(Remark(f"the {signs[0]} sign was dropped{example}."))
+    if matches(cells, r"\(").any():
+        remarks.append(Remark("numbers in brackets were read as negative."))
+    return remarks

@@ -1,0 +1,76 @@
+"""A file's cells as text, before anything is known of their meaning."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from gdcore import limits
+from gdcore.errors import InputError
+from gdcore.table.numbers import Mask, mask, trimmed
+
+Ints = NDArray[np.int64]
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    columns: list[pa.Array]  # trimmed text, null where empty
+    lines: Ints  # where each row starts in the file, from 1
+    widths: Ints  # how many cells each row had there
+    separator: str | None = None  # None for a workbook
+    exact: Mask | None = None  # rows × columns: cells that a workbook stored as numbers
+
+    @classmethod
+    def from_cells(cls, cells: list[str], lines: Ints, widths: Ints, separator: str | None) -> "Grid":
+        """From the cells of all rows in one list. Short rows are padded."""
+        width = int(widths.max(initial=0))
+        check_extent(len(lines), width)
+        flat = trimmed(pa.array(cells, pa.string()))
+        starts = np.cumsum(widths) - widths
+        columns = [flat.take(pa.array(starts + j, mask=widths <= j)) for j in range(width)]
+        return cls(columns, lines, widths, separator)
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    @cached_property
+    def filled(self) -> Mask:
+        """Rows × columns."""
+        flags = [mask(column.is_valid()) for column in self.columns]
+        return np.array(flags, dtype=bool).reshape(len(self.columns), len(self)).T
+
+    def rows(self, chosen: slice | Mask) -> "Grid":
+        if not isinstance(chosen, slice) and chosen.all():
+            return self
+        return replace(
+            self,
+            columns=[c[chosen] if isinstance(chosen, slice) else c.filter(chosen) for c in self.columns],
+            lines=self.lines[chosen],
+            widths=self.widths[chosen],
+            exact=None if self.exact is None else self.exact[chosen],
+        )
+
+    def cells(self, row: int) -> list[str]:
+        return [column[row].as_py() or "" for column in self.columns]
+
+    def text(self, row: int) -> str:
+        return ", ".join(filter(None, self.cells(row)))
+
+    def place(self, row: int) -> str:
+        """Where a row is in the file, in words that cannot be taken for a row of the table."""
+        return f"{'line' if self.separator else 'sheet row'} {self.lines[row]}"
+
+    def follows_blank(self, row: int) -> bool:
+        return row > 0 and bool(self.lines[row] - self.lines[row - 1] > 1)
+
+
+def check_extent(rows: int, width: int) -> None:
+    """Refuse a file's shape before it is laid out. Empty rows and columns get some room past the limits."""
+    if width > 2 * limits.COLUMNS:
+        raise InputError(f"The table has more than {limits.COLUMNS} columns, which is the limit.")
+    if rows > limits.LINES:
+        raise InputError(f"The table has more than {limits.ROWS:,} rows, which is the limit.")
+    if rows * width > limits.CELLS:
+        raise InputError(f"The table has more than {limits.CELLS:,} cells, which is the limit.")

@@ -1,0 +1,112 @@
+"""A first guess at the target and the features."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from gdcore import limits
+from gdcore.table.model import Table, is_numeric
+
+_MOST_WEIGHTS = 30
+_MOST_LEVELS = 8
+
+# Matched against a name's lower-case words. The first pattern that fits gives the target.
+_TARGETS = (
+    r"^y\b|\b(target|response|outcome|label)\b",
+    r"^(\w+ )?(price|sales)\b(?! per)",
+    r"\b(charges|revenue|profit|gross|salary|mpg|medv|quality|yield|score|count)\b",
+)
+_ID = re.compile(
+    r"^(no|nr|n|#|row|obs|rownames|unnamed 0)$|\b(id|uuid|index no|zip|zipcode|postcode|phone)\b"
+)
+_COUNTER = re.compile(r"^(index|idx|number|serial|case|rank)\b|\b(no|number)$")
+_TIME = re.compile(r"\b(date|datetime|timestamp)\b")
+_DATE = r"\d{1,4}[-/.:]\d{1,2}\b|\d{8}T|\d{1,2}[ -][A-Za-z]{3,9}[ -]\d\d|[A-Za-z]{3,9} \d{1,2}, \d{4}"
+
+
+def guess_columns(table: Table) -> tuple[str | None, tuple[str, ...]]:
+    """A target, if any column holds numbers, and features that leave enough complete rows to fit."""
+    frame = table.frame
+    numeric = [name for name in frame.columns if is_numeric(frame[name])]
+    varied = [name for name in numeric if frame[name].min() < frame[name].max()]
+    fullest = max((frame[name].count() for name in varied), default=0)
+    measures = [name for name in varied if 2 * frame[name].count() >= fullest and not _is_label(frame[name])]
+    filled = [name for name in numeric if frame[name].count()]
+    # A table that is still being typed has nothing better to offer.
+    candidates = measures or varied or (filled if len(filled) > 1 else numeric)
+    if not candidates:
+        return None, ()
+    target = _pick_target(candidates)
+    wanted = [name for name in frame.columns if name in measures or _is_category(frame[name])]
+    if len(measures) > 1 and _counts_rows(frame[measures[0]]) and _is_anonymous(measures[0]):
+        wanted.remove(measures[0])
+    for choice in (wanted, varied, filled, numeric):
+        if others := [name for name in choice if name != target]:
+            return target, _affordable(frame, target, others if choice is wanted else others[-1:])
+    return target, ()
+
+
+def _words(name: object) -> str:
+    return " ".join(re.findall(r"[^\W_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(name)).lower()))
+
+
+def _pick_target(names: list[str]) -> str:
+    for pattern in _TARGETS:
+        if found := [name for name in names if re.search(pattern, _words(name))]:
+            return found[-1]
+    return names[-1]
+
+
+def _counts_rows(column: pd.Series) -> bool:
+    return len(column) > 2 and column.iloc[0] in (0, 1) and bool((column.diff().iloc[1:] == 1).all())
+
+
+def _is_anonymous(name: str) -> bool:
+    return name == "col1"
+
+
+def _is_label(column: pd.Series) -> bool:
+    """Whether a numeric column names its rows or dates them, rather than measuring something."""
+    words = _words(column.name)
+    if _TIME.search(words):
+        return True
+    if not (column.dropna() % 1 == 0).all():
+        return False
+    if words == "n":
+        return _counts_rows(column)
+    return bool(_ID.search(words) or (_COUNTER.search(words) and _counts_rows(column)))
+
+
+def _is_category(column: pd.Series) -> bool:
+    if is_numeric(column) or 2 * column.count() < len(column):
+        return False
+    levels = pd.Series(column.dropna().unique())
+    if not 1 < len(levels) <= min(_MOST_LEVELS, column.count() / 2):
+        return False
+    words = _words(column.name)
+    return not (_ID.search(words) or _TIME.search(words) or levels.str.match(_DATE).all())
+
+
+def _affordable(frame: pd.DataFrame, target: str, names: list[str]) -> tuple[str, ...]:
+    """As many as the rows can support, numbers before categories, in the table's order."""
+    complete = frame[target].notna().to_numpy()
+    rows = int(complete.sum())
+    most = min(_MOST_WEIGHTS, limits.DESIGN_CELLS // max(len(frame), 1))
+    chosen: list[str] = []
+    weights = 1
+    for name in sorted(names, key=lambda name: not is_numeric(frame[name])):
+        column = frame[name]
+        left = complete & column.notna().to_numpy()
+        cost = 1 if is_numeric(column) else column.nunique() - 1
+        if weights + cost > min(most, left.sum()) or 2 * left.sum() < rows:
+            continue
+        if any(column.equals(frame[other]) for other in (target, *chosen)) or _is_flat(column[left]):
+            continue
+        chosen.append(name)
+        complete, weights = left, weights + cost
+    return tuple(name for name in names if name in chosen) or tuple(names[:1])
+
+
+def _is_flat(column: pd.Series) -> bool:
+    return bool(np.all(column == column.iloc[0]))

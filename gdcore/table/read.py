@@ -1,0 +1,93 @@
+"""From a file to a table."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import replace
+
+import pandas as pd
+
+from gdcore import limits
+from gdcore.errors import InputError
+from gdcore.table.body import keep_data, suspected_totals
+from gdcore.table.columns import find_convention, read_column, sort_cells
+from gdcore.table.grid import Grid
+from gdcore.table.header import split_header, unique_names
+from gdcore.table.model import Remark, Table, check_size, is_numeric
+from gdcore.table.text import read_text
+from gdcore.table.wording import counted, quoted
+from gdcore.table.workbook import is_workbook, read_sheet
+
+
+def read_table(
+    source: str | os.PathLike[str] | bytes,
+    *,
+    sheet: str | None = None,
+    header_row: int | None = None,
+    decimal: str | None = None,
+    missing: Iterable[str] = (),
+) -> Table:
+    """Read delimited text, Markdown or a workbook, from a path or from bytes.
+
+    `header_row` counts the file's lines from 1; 0 means no header and None works it out. `decimal` ("." or
+    ",") settles numbers such as 1,234. `missing` names more marks for a gap, such as "-200".
+    """
+    if decimal not in (None, ".", ","):
+        raise InputError("The decimal mark must be a point or a comma.")
+    if header_row is not None and not 0 <= header_row <= limits.LINES:
+        raise InputError("The header row must be a row of the file, or 0 for none.")
+    marks = tuple(str(mark).strip() for mark in ([missing] if isinstance(missing, str) else missing))
+    data = _load(source)
+    sheets: tuple[str, ...] = ()
+    if is_workbook(data):
+        grid, sheets, sheet = read_sheet(data, sheet)
+        remarks = [Remark(f"Read sheet {quoted(sheet)}, one of {len(sheets)}.")] if len(sheets) > 1 else []
+    else:
+        grid, remarks = read_text(data, header_row)
+    table = _tabulate(grid, header_row, decimal, marks)
+    return replace(table, remarks=(*remarks, *table.remarks), sheets=sheets, sheet=sheet if sheets else None)
+
+
+def _load(source: str | os.PathLike[str] | bytes) -> bytes:
+    if isinstance(source, str | os.PathLike):
+        try:
+            with open(source, "rb") as file:
+                source = file.read(limits.FILE_BYTES + 1)
+        except OSError as error:
+            raise InputError(f"The file {quoted(str(source))} cannot be opened: {error.strerror}.") from None
+    if len(source) > limits.FILE_BYTES:
+        raise InputError(f"The file is larger than {limits.FILE_BYTES // 2**20} MB, which is the limit.")
+    return bytes(source)
+
+
+def _tabulate(grid: Grid, header_row: int | None, decimal: str | None, missing: tuple[str, ...]) -> Table:
+    has_cells = grid.filled.any(axis=1)
+    if not has_cells.any():
+        raise InputError("There is no table to read: the file or sheet is empty.")
+    header, body, remarks = split_header(grid.rows(has_cells), header_row, missing)
+    body, skipped = keep_data(body, len(header or ()))
+    remarks += skipped
+    if empty := int((~has_cells & (grid.lines > body.lines[0]) & (grid.widths > 0)).sum()):
+        remarks.append(Remark(f"Skipped {counted(empty, 'empty row')}."))
+
+    given = dict(enumerate(header or ()))
+    kept = [j for j, used in enumerate(body.filled.any(axis=0)) if used or given.get(j)]
+    check_size(len(body), len(kept))
+    if empty := int(body.widths.max()) - len(kept):
+        remarks += [Remark(f"Skipped {counted(empty, 'empty column')}.")] if empty > 0 else []
+    names, renamed = unique_names([given.get(j, "") for j in kept])
+    remarks += renamed
+
+    sorted_cells = [
+        sort_cells(body.columns[j], missing, None if body.exact is None else body.exact[:, j]) for j in kept
+    ]
+    convention = find_convention([cells for cells, _ in sorted_cells], grid.separator, decimal)
+    values, strays = {}, {}
+    for name, (cells, units) in zip(names, sorted_cells, strict=True):
+        column = read_column(cells, convention, missing, trust_point=grid.separator == ",")
+        values[name] = column.values
+        strays |= {(row, name): text for row, text in column.strays.items()}
+        remarks += [replace(remark, column=name) for remark in units + column.remarks]
+    frame = pd.DataFrame(values, copy=False)
+    if not any(map(is_numeric, values.values())):
+        remarks.append(Remark("No column of the file holds numbers.", doubt=True))
+    return Table(frame, strays, (*remarks, *suspected_totals(frame)))

@@ -1,0 +1,162 @@
+"""Delimited, aligned and Markdown text as a grid."""
+
+import csv
+import io
+import re
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+
+import charset_normalizer
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+
+from gdcore.errors import InputError
+from gdcore.table.grid import Grid, check_extent
+from gdcore.table.model import Remark
+from gdcore.table.numbers import Numbers, trimmed
+
+# In order of preference. Two spaces stand for aligned columns whose cells may hold single spaces.
+DELIMITERS = ("\t", ";", "|", ",")
+SPACES = (" ", "  ")
+
+_OTHER_FORMAT = re.compile(r"""%PDF|\s*(\{\s*["\\]|\[\s*[\[{]|<(\?xml|!doctype|html|table))""", re.IGNORECASE)
+_CONTROL = re.compile(r"[\x01-\x08\x0e-\x19]")
+_DRAWN_LINE = re.compile(r"^(?:```.*|[-=+|: \t]+)$", re.MULTILINE)
+_NUMBERS_SIDE_BY_SIDE = re.compile(r"(?:^| )[-+\d.]+ +[-+\d.]+(?: |$)")
+_SAMPLE_CHARACTERS = 50_000
+
+
+def read_text(data: bytes, header_row: int | None) -> tuple[Grid, list[Remark]]:
+    text = _undecorated(_decode(data))
+    line_count = text.count("\n") + (not text.endswith("\n"))
+    check_extent(line_count, 1)
+    sample = text.split("\n", header_row - 1)[-1] if header_row else text
+    separator = _find_separator(sample[:_SAMPLE_CHARACTERS])
+    grid = _split_regular(text, separator, line_count)
+    return (grid, []) if grid else _split(text, separator)
+
+
+def _decode(data: bytes) -> str:
+    encodings = ["utf_8", "utf_16", "utf_16_le", "cp1252"]
+    found = charset_normalizer.from_bytes(data, cp_isolation=encodings).best()
+    text = str(found)
+    if found is None or _OTHER_FORMAT.match(text[:1000]) or _CONTROL.search(text[:1000]):
+        raise InputError(
+            "The file is not a table in a known format and encoding. Save it as CSV UTF-8 or as xlsx."
+        )
+    return text
+
+
+def _undecorated(text: str) -> str:
+    """Plain line ends, and no code fences, ruled lines or Markdown. Every line keeps its number."""
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = text.replace("\0", "").replace("\ufeff", "").removesuffix("\x1a")
+    drawn = _DRAWN_LINE.findall(text[:_SAMPLE_CHARACTERS])
+    if any("|" in line and "-" in line for line in drawn):
+        text = re.sub(r"(?m)^ *\||\| *$|(?<!\*)\*\*(?!\*)", "", text).replace("\\|", "¦")
+    if any(mark in line for line in drawn for mark in ("```", "--", "==", "-|")):
+        text = _DRAWN_LINE.sub("", text)
+    return text
+
+
+def _reader(text: str, separator: str) -> "csv._reader":  # type: ignore[name-defined]
+    if separator in SPACES:
+        text = re.sub(r"(?m)^ +|(?<! ) +$", "", text.replace("\t", "  "))
+    if separator == "  ":
+        text, separator = re.sub("  +", "\t", text), "\t"
+    return csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+
+
+@dataclass(frozen=True)
+class _Trial:
+    """How well a separator splits the start of a file."""
+
+    separator: str
+    rows: int  # that have the usual number of cells
+    digits: int  # in those rows' numbers
+    unfinished: bool  # it finds no numbers, or leaves them side by side in one cell
+
+
+def _try(sample: str, separator: str) -> _Trial:
+    rows = [row for row in islice(_reader(sample, separator), 200) if "".join(row).strip()]
+    cells = [cell for row in rows for cell in row]
+    is_number = iter(Numbers(trimmed(pa.array(cells, pa.string()))).is_number)
+    digits: Counter[int] = Counter()
+    joined: Counter[int] = Counter()
+    for row in rows:
+        for cell, number in zip(row, is_number, strict=False):
+            digits[len(row)] += sum(map(str.isdigit, cell)) if number else 0
+            joined[len(row)] += not number and bool(_NUMBERS_SIDE_BY_SIDE.search(cell))
+    counts = Counter(map(len, rows))
+    width = max(counts, key=lambda width: (counts[width] + digits[width], width), default=1)
+    if width == 1:
+        return _Trial(separator, 0, 0, True)
+    return _Trial(
+        separator, counts[width], digits[width], not digits[width] or joined[width] >= counts[width]
+    )
+
+
+def _find_separator(sample: str) -> str:
+    trials = [_try(sample, separator) for separator in DELIMITERS]
+    most = max(trial.rows for trial in trials)
+    best = max((trial for trial in trials if trial.rows >= 0.7 * most), key=lambda trial: trial.digits)
+    # Spaces also occur inside cells, so they are the last resort.
+    spaced = max((_try(sample, separator) for separator in SPACES), key=lambda trial: trial.rows)
+    if best.unfinished and spaced.rows >= best.rows and spaced.digits > best.digits:
+        return spaced.separator
+    return best.separator if best.rows else ","
+
+
+def _split_regular(text: str, separator: str, line_count: int) -> Grid | None:
+    """The quick way, for text with one row on each line and the same number of cells in each row."""
+    if separator in SPACES or ('"' in text and f'{separator} "' in text.replace("  ", " ")):
+        return None
+    with suppress(pa.ArrowInvalid, csv.Error):
+        width = max(len(next(_reader(text[:_SAMPLE_CHARACTERS], separator), [])), 1)
+        check_extent(line_count, width)
+        names = [str(j) for j in range(width)]
+        table = pyarrow.csv.read_csv(
+            pa.BufferReader(text.encode()),
+            pyarrow.csv.ReadOptions(column_names=names),
+            pyarrow.csv.ParseOptions(separator, newlines_in_values='"' in text, ignore_empty_lines=False),
+            pyarrow.csv.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(names, pa.string())),
+        )
+        if len(table) == line_count:
+            columns = [trimmed(column.combine_chunks()) for column in table.columns]
+            return Grid(columns, np.arange(1, line_count + 1), np.full(line_count, width), separator)
+    return None
+
+
+def _split(text: str, separator: str) -> tuple[Grid, list[Remark]]:
+    reader = _reader(text, separator)
+    cells: list[str] = []
+    lines, widths, swallowed = [], [], []
+    line, widest = 1, 0
+    try:
+        for row in reader:
+            if len(row) > widest:
+                widest = len(row)
+                check_extent(len(lines), widest)
+            if reader.line_num > line and any(separator[0] in cell.partition("\n")[2] for cell in row):
+                swallowed.append((line, reader.line_num))
+            cells += row
+            lines.append(line)
+            widths.append(len(row))
+            line = reader.line_num + 1
+    except csv.Error:
+        raise InputError(
+            f"Line {line} has a very long cell, or a quotation mark that is not closed."
+        ) from None
+    remarks = [
+        Remark(
+            f"Lines {first} to {last} were read as one row, because a quotation mark joins them. "
+            "If they are separate rows, remove or close that mark in the file.",
+            doubt=True,
+        )
+        for first, last in swallowed[:3]
+    ]
+    return Grid.from_cells(cells, np.array(lines, np.int64), np.array(widths, np.int64), separator), remarks
