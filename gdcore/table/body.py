@@ -9,11 +9,13 @@ import pyarrow as pa
 from gdcore.errors import InputError
 from gdcore.table.grid import Grid
 from gdcore.table.model import Remark, arrow_texts, is_numeric
-from gdcore.table.numbers import Numbers, marked, matches
+from gdcore.table.numbers import Mask, Numbers, marked, matches
 from gdcore.table.wording import counted, listed, quoted
 
 _TOTAL = r"(grand |sub-? ?)?(totals?|totale|totaal|sum|summe|suma|somme|gesamt|合計|合计)"
-_STATISTIC = r"average|avg|mean|median|min|max|count|std|stdev|sd|overall|mittelwert|moyenne"
+_STATISTIC = r"averages?|avg|means?|median|minimum|maximum|stdev|std\.? dev|mittelwert|moyenne"
+# These are also people and places, so they mark a summary only beside another one.
+_SHORT_STATISTIC = re.compile(r"(min|max|count|n|std|sd|overall|all):?", re.IGNORECASE)
 _SUMMARY = re.compile(rf"({_TOTAL}|{_STATISTIC})\.?:?|(grand )?total\b.*[:)]", re.IGNORECASE)
 _FOOTNOTE = re.compile(r"[*†©]|(source|note)s?\b", re.IGNORECASE)
 
@@ -25,7 +27,7 @@ def keep_data(grid: Grid, header_width: int) -> tuple[Grid, list[Remark]]:
     while end > max(1, len(grid) - 30) and (not keep[end - 1] or _is_footer(grid, end - 1)):
         end -= 1
     keep[end:] = False
-    skipped = np.flatnonzero(~keep)
+    skipped = np.flatnonzero(~keep).tolist()
     remarks = []
     if len(skipped):
         places = listed((f"{grid.place(row)} ({quoted(grid.text(row))})" for row in skipped), len(skipped))
@@ -33,15 +35,14 @@ def keep_data(grid: Grid, header_width: int) -> tuple[Grid, list[Remark]]:
     grid = grid.rows(keep)
     if not len(grid):
         raise InputError("The table has no rows of data below its header.")
-    width = max(header_width, int(np.bincount(grid.widths).argmax()))
+    width = max(header_width, grid.usual_width)
     if len(long := np.flatnonzero(grid.filled[:, width:].any(axis=1))):
         raise InputError(
             f"There are {grid.widths[long[0]]} cells on {grid.place(long[0])}, but the table has "
             f"{counted(width, 'column')}: {quoted(grid.text(long[0]))}. A cell that holds the separator "
             "needs quotation marks around it."
         )
-    used = np.flatnonzero(grid.filled.any(axis=0))[-1] + 1
-    if len(short := np.flatnonzero(grid.widths < max(used, header_width))):
+    if short := np.flatnonzero(grid.widths < max(grid.used_columns[-1] + 1, header_width)).tolist():
         text = (
             f"Too few cells on {listed(map(grid.place, short), len(short))}. "
             "The last columns were left empty there; check that no value is in the wrong column."
@@ -50,24 +51,27 @@ def keep_data(grid: Grid, header_width: int) -> tuple[Grid, list[Remark]]:
     return grid, remarks
 
 
-def _comments(grid: Grid) -> np.ndarray:
+def _comments(grid: Grid) -> Mask:
     """Lines that start with # and are not shaped like the data."""
-    odd = grid.widths != np.bincount(grid.widths, minlength=1).argmax()
+    odd: Mask = grid.widths != grid.usual_width
     if grid.separator in (" ", "  "):
         return matches(grid.columns[0], "^#$") | (odd & matches(grid.columns[0], "^#"))
     return odd & matches(grid.columns[0], "^#") if odd.any() else odd
 
 
 def _is_footer(grid: Grid, row: int) -> bool:
-    first = int(grid.filled[row].argmax())
     cells = grid.cells(row)
+    first = int(grid.filled[row].argmax())
     label = cells[first]
-    if _SUMMARY.fullmatch(label):
+    beside = [cell.as_py() or "" for cell in grid.columns[first][max(row - 2, 0) : row + 3]]
+    if _SUMMARY.fullmatch(label) or (
+        _SHORT_STATISTIC.fullmatch(label) and any(map(_SUMMARY.fullmatch, beside))
+    ):
         # A label that other rows have too is a category, such as "Average" beside "Good".
         return bool(marked(grid.columns[first], (label,)).sum() == 1)
     if Numbers(pa.array([label])).is_number[0]:
         return False
-    usual = np.median(grid.widths[:200])
+    usual = grid.usual_width
     alone = grid.filled[row].sum() == 1 and grid.filled[:200].sum(axis=1).max() > 1
     if _FOOTNOTE.match(label) and (alone or grid.widths[row] != usual):
         return True
@@ -87,7 +91,7 @@ def suspected_totals(frame: pd.DataFrame) -> list[Remark]:
         if not is_numeric(column):
             rows = np.flatnonzero(matches(arrow_texts(column), f"(?i)(^| ){_TOTAL}:?$|^(sub)?total "))
             if len(rows):
-                others = f" So do {counted(len(rows) - 1, 'more row')}." if len(rows) > 1 else ""
+                others = f" The same goes for {counted(len(rows) - 1, 'more row')}." if len(rows) > 1 else ""
                 text = f"{quoted(column.iloc[rows[0]])} looks like a total.{others} {advice}"
                 return [Remark(text, doubt=True, row=int(rows[0]))]
     return []

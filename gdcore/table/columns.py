@@ -120,7 +120,9 @@ def _decimal_mark(column: Numbers, convention: Convention, trust_point: bool) ->
         cell = column.source[int(column.ambiguous.argmax())].as_py()
         if not convention.shown and "." in cell:
             mark = "."
-        why = "other columns use that decimal mark" if convention.shown else "nothing in the file settles it"
+        why = "nothing in the file settles it"
+        if convention.shown:
+            why = f"other columns have a decimal {'point' if mark == '.' else 'comma'}"
         text = f"{two_readings(cell, mark)}; {why}. Set the decimal mark to confirm or change this."
         remarks.append(Remark(text, doubt=not convention.shown or (mark == "," and "." in cell)))
     return mark, remarks

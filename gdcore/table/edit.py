@@ -57,11 +57,11 @@ def edit_rows(
     frame = table.frame.reindex(order).reset_index(drop=True) if added or deleted else table.frame.copy(False)
     remarks = [r if r.row is None else replace(r, row=int(moved[r.row])) for r in table.remarks]
     remarks = [r for r in remarks if r.row != -1 and not _retyped(r, typed)]
-    strays = {}
-    for name, cells in typed.items():
+    strays: dict[tuple[int, str], str] = {}
+    for name, texts in typed.items():
         column = Column(frame[name], old_strays[name])
-        if cells or deleted:
-            column = _edit_column(column, cells)
+        if texts or deleted:
+            column = _edit_column(column, texts)
             if is_numeric(column.values) != is_numeric(frame[name]) or column.values.isna().all():
                 remarks = [remark for remark in remarks if remark.column != name]
             frame[name] = column.values
@@ -141,9 +141,9 @@ def _put_numbers(column: Column, rows: np.ndarray, cells: Numbers) -> Column:
     unsure = zip(
         rows[cells.ambiguous].tolist(), cells.source.filter(cells.ambiguous).to_pylist(), strict=True
     )
-    doubtful = [(row, cell) for row, cell in unsure if ("," if mark == "." else ".") in cell]
+    doubtful = [(row, cell) for row, cell in unsure if mark == "," or "," in cell]
     remarks = [
-        Remark(f"{two_readings(cell, mark)}. Type it again without a thousands mark.", doubt=True, row=row)
+        Remark(f"{two_readings(cell, mark)}. To settle it, type it with no comma.", doubt=True, row=row)
         for row, cell in doubtful[:5]
     ]
     return Column(pd.Series(values), strays, remarks)

@@ -41,6 +41,18 @@ class Grid:
         flags = [mask(column.is_valid()) for column in self.columns]
         return np.array(flags, dtype=bool).reshape(len(self.columns), len(self)).T
 
+    @property
+    def used_rows(self) -> Mask:
+        return np.asarray(self.filled.any(axis=1))
+
+    @property
+    def used_columns(self) -> list[int]:
+        return [j for j, column in enumerate(self.columns) if column.null_count < len(column)]
+
+    @property
+    def usual_width(self) -> int:
+        return int(np.bincount(self.widths, minlength=1).argmax())
+
     def rows(self, chosen: slice | Mask) -> "Grid":
         if not isinstance(chosen, slice) and chosen.all():
             return self

@@ -17,9 +17,7 @@ _TARGETS = (
     r"^(\w+ )?(price|sales)\b(?! per)",
     r"\b(charges|revenue|profit|gross|salary|mpg|medv|quality|yield|score|count)\b",
 )
-_ID = re.compile(
-    r"^(no|nr|n|#|row|obs|rownames|unnamed 0)$|\b(id|uuid|index no|zip|zipcode|postcode|phone)\b"
-)
+_ID = re.compile(r"^(no|nr|n|#|row|obs|rownames|unnamed 0)$|\b(id|uuid|zip|zipcode|postcode|phone)\b")
 _COUNTER = re.compile(r"^(index|idx|number|serial|case|rank)\b|\b(no|number)$")
 _TIME = re.compile(r"\b(date|datetime|timestamp)\b")
 _DATE = r"\d{1,4}[-/.:]\d{1,2}\b|\d{8}T|\d{1,2}[ -][A-Za-z]{3,9}[ -]\d\d|[A-Za-z]{3,9} \d{1,2}, \d{4}"
@@ -39,8 +37,8 @@ def guess_columns(table: Table) -> tuple[str | None, tuple[str, ...]]:
         return None, ()
     target = _pick_target(candidates)
     wanted = [name for name in frame.columns if name in measures or _is_category(frame[name])]
-    if len(measures) > 1 and _counts_rows(frame[measures[0]]) and _is_anonymous(measures[0]):
-        wanted.remove(measures[0])
+    if "col1" in measures and _counts_rows(frame["col1"]):
+        wanted.remove("col1")
     for choice in (wanted, varied, filled, numeric):
         if others := [name for name in choice if name != target]:
             return target, _affordable(frame, target, others if choice is wanted else others[-1:])
@@ -60,10 +58,6 @@ def _pick_target(names: list[str]) -> str:
 
 def _counts_rows(column: pd.Series) -> bool:
     return len(column) > 2 and column.iloc[0] in (0, 1) and bool((column.diff().iloc[1:] == 1).all())
-
-
-def _is_anonymous(name: str) -> bool:
-    return name == "col1"
 
 
 def _is_label(column: pd.Series) -> bool:
@@ -95,10 +89,11 @@ def _affordable(frame: pd.DataFrame, target: str, names: list[str]) -> tuple[str
     most = min(_MOST_WEIGHTS, limits.DESIGN_CELLS // max(len(frame), 1))
     chosen: list[str] = []
     weights = 1
-    for name in sorted(names, key=lambda name: not is_numeric(frame[name])):
+    is_text = {name: not is_numeric(frame[name]) for name in names}
+    for name in sorted(names, key=is_text.__getitem__):
         column = frame[name]
         left = complete & column.notna().to_numpy()
-        cost = 1 if is_numeric(column) else column.nunique() - 1
+        cost = column.nunique() - 1 if is_text[name] else 1
         if weights + cost > min(most, left.sum()) or 2 * left.sum() < rows:
             continue
         if any(column.equals(frame[other]) for other in (target, *chosen)) or _is_flat(column[left]):

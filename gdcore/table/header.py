@@ -1,9 +1,10 @@
 """Where the names are, and where the data start."""
 
+import math
 import re
 import unicodedata
 from collections import Counter
-from itertools import groupby
+from itertools import compress, groupby, pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -34,7 +35,7 @@ class _Top:
         typical = (grid.widths == self.width) & is_number.any(axis=1)
         counts = zip(is_number[typical].sum(axis=0), is_word[typical].sum(axis=0), strict=True)
         numeric = np.array([numbers > 0 and holds_numbers(numbers, words) for numbers, words in counts])
-        self.values = values[:, numeric]
+        self._values = values[:, numeric]
         self.numbers = is_number[:, numeric].sum(axis=1)
         self.words = is_word[:, numeric].sum(axis=1)
         self.filled = grid.filled.sum(axis=1)
@@ -58,7 +59,8 @@ class _Top:
             if self.names(row) + loses_ties > self.names(header):
                 header = row
         amid_data = header > 0 and self.is_data[header - 1] and self.numbers[header]
-        return None if amid_data and not self._is_years(header) else header
+        like_data = amid_data or self.numbers[header] > self.words[header]
+        return None if like_data and not (self._is_years(header) or self.is_series(header)) else header
 
     def names(self, row: int) -> int:
         """How many different names a row would give."""
@@ -69,17 +71,24 @@ class _Top:
         )
 
     def is_title(self, row: int) -> bool:
-        leftmost = self.grid.filled.any(axis=0).argmax()
+        leftmost = self.grid.used_columns[0]
         alone = self.filled[row] == 1 and self._is_word[row, leftmost]
         return bool(alone and self.filled.max() > 1 and self.filled[row:].max() > 1)
 
     def is_units(self, row: int) -> bool:
-        return bool(2 * sum(bool(_UNIT.fullmatch(cell)) for cell in self.grid.cells(row)) >= self.filled[row])
+        words = list(compress(self.grid.cells(row), self._is_word[row]))
+        return 2 * sum(bool(_UNIT.fullmatch(word)) for word in words) >= len(words)
 
     def is_subheading(self, row: int) -> bool:
         if row >= len(self.grid) - 1 or self.numbers[row]:
             return False
         return bool(self.words[row] > 1 or (self.words[row] and self.is_units(row)))
+
+    def is_series(self, row: int, least: int = 3) -> bool:
+        """Whether a row's numbers count up as names might: 0, 1, 2 or 1990, 2000, 2010."""
+        numbers = self._numbers_in(row)
+        steps = {after - before for before, after in pairwise(numbers)}
+        return len(numbers) >= least and steps in ({1}, {5}, {10})
 
     def _first_run(self) -> int:
         """The first of three data rows together: a lone one may be part of a preamble."""
@@ -87,10 +96,11 @@ class _Top:
         return max(runs, key=lambda run: min(len(run), 3))[0]
 
     def _is_years(self, row: int) -> bool:
-        years = self.values[row : row + 1].ravel()
-        years = years[~np.isnan(years)]
-        steps = set(np.diff(years.clip(0, 3000)))
-        return len(steps) == 1 and steps <= {1, 5, 10} and years[0] >= 1800 and years[-1] <= 2100
+        years = self._numbers_in(row)
+        return self.is_series(row, least=2) and 1800 <= years[0] < years[-1] <= 2100
+
+    def _numbers_in(self, row: int) -> list[float]:
+        return [value for value in self._values[row : row + 1].ravel().tolist() if not math.isnan(value)]
 
 
 def split_header(
@@ -113,11 +123,9 @@ def split_header(
         )
         remarks += _skipped_above(grid, start, bool(unsure))
         if header is None:
-            # A header of 0, 1, 2… is what pandas writes for unnamed columns.
-            first = top.values[start][~np.isnan(top.values[start])]
-            counts = len(first) > 2 and np.array_equal(first, range(len(first)))
+            unsure = top.words[start] or (top.is_series(start) and not top.is_series(start + 1))
             text = "The first row looks like data, so the columns are named col1, col2 and so on."
-            return None, grid.rows(slice(start, None)), [*remarks, Remark(f"{text} {_SETTLE}", bool(counts))]
+            return None, grid.rows(slice(start, None)), [*remarks, Remark(f"{text} {_SETTLE}", bool(unsure))]
         if top.numbers[header]:
             text = f"The names were taken from {grid.place(header)}, although it holds numbers."
             remarks.append(Remark(f"{text} {_SETTLE}", doubt=True))
@@ -160,7 +168,7 @@ def _aligned(grid: Grid, width: int) -> tuple[list[str], list[Remark]]:
 def unique_names(cells: list[str]) -> tuple[list[str], list[Remark]]:
     """A different, non-empty name for each column."""
     given = [
-        unicodedata.normalize("NFC", " ".join(name.split()))[: limits.NAME_LENGTH].strip()
+        unicodedata.normalize("NFC", re.sub(r"[\n\t\xa0]+", " ", name))[: limits.NAME_LENGTH].strip()
         for name in unguarded_names(cells)
     ]
     names: list[str] = []

@@ -157,5 +157,5 @@ def _checked_column(name: str, cells: Sequence[float | str | None]) -> pd.Series
     if all(map(_is_number, filled)):
         return pd.Series(np.array(cells, dtype=float))
     if all(map(_is_text, filled)):
-        return pd.Series(cells, dtype="str").replace("", np.nan)
+        return pd.Series(pd.array([cell or None for cell in cells], dtype="str"))
     raise InputError(f"Column {quoted(name)} must hold either finite numbers or text.")

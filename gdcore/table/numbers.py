@@ -20,8 +20,8 @@ Floats = NDArray[np.float64]
 
 TEXT_GAPS = ("na", "n/a", "#n/a", "<na>", "nan", "null", "?", "\\n")
 # Among words, these could be the name of a category.
-GAPS = (*TEXT_GAPS, "none", "nil", "missing", "n.a.", "nd", "n.d.", "-", "--", "---", "–", "—", "-nan")
-GAPS += (".", "..", "...", "…", "*", "**", "***", "****", "*****")
+_GAP_WORDS = ("none", "nil", "missing", "n.a.", "nd", "n.d.", "-nan")
+GAPS = (*TEXT_GAPS, *_GAP_WORDS, "–", "—", "…", *(mark * times for mark in "-.*" for times in range(1, 6)))
 
 CURRENCIES = "$€£¥₹₩₽₺₪₫₱฿"
 _CODES = "US\\$|R\\$|USD|EUR|GBP|CHF"
@@ -69,7 +69,7 @@ def marked(cells: pa.Array, marks: tuple[str, ...]) -> Mask:
 class Numbers:
     """Trimmed cells, sorted into numbers, words and gaps.
 
-    `exact` flags cells that a workbook stored as numbers: no decimal mark changes them or is learnt from them.
+    `exact` flags cells that a workbook stored as numbers, which have nothing to do with any decimal mark.
     """
 
     def __init__(self, cells: pa.Array, missing: tuple[str, ...] = (), exact: Mask | None = None) -> None:

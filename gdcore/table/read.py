@@ -60,20 +60,20 @@ def _load(source: str | os.PathLike[str] | bytes) -> bytes:
 
 
 def _tabulate(grid: Grid, header_row: int | None, decimal: str | None, missing: tuple[str, ...]) -> Table:
-    has_cells = grid.filled.any(axis=1)
+    has_cells = grid.used_rows
     if not has_cells.any():
         raise InputError("There is no table to read: the file or sheet is empty.")
     header, body, remarks = split_header(grid.rows(has_cells), header_row, missing)
     body, skipped = keep_data(body, len(header or ()))
     remarks += skipped
-    if empty := int((~has_cells & (grid.lines > body.lines[0]) & (grid.widths > 0)).sum()):
+    if empty := int((~has_cells & (grid.lines > body.lines[0]) & (grid.lines < body.lines[-1])).sum()):
         remarks.append(Remark(f"Skipped {counted(empty, 'empty row')}."))
 
     given = dict(enumerate(header or ()))
-    kept = [j for j, used in enumerate(body.filled.any(axis=0)) if used or given.get(j)]
+    kept = sorted({*body.used_columns, *(j for j, name in given.items() if name)})
     check_size(len(body), len(kept))
-    if empty := int(body.widths.max()) - len(kept):
-        remarks += [Remark(f"Skipped {counted(empty, 'empty column')}.")] if empty > 0 else []
+    if (empty := int(body.widths.max()) - len(kept)) > 0:
+        remarks.append(Remark(f"Skipped {counted(empty, 'empty column')}."))
     names, renamed = unique_names([given.get(j, "") for j in kept])
     remarks += renamed
 
@@ -81,7 +81,8 @@ def _tabulate(grid: Grid, header_row: int | None, decimal: str | None, missing: 
         sort_cells(body.columns[j], missing, None if body.exact is None else body.exact[:, j]) for j in kept
     ]
     convention = find_convention([cells for cells, _ in sorted_cells], grid.separator, decimal)
-    values, strays = {}, {}
+    values = {}
+    strays: dict[tuple[int, str], str] = {}
     for name, (cells, units) in zip(names, sorted_cells, strict=True):
         column = read_column(cells, convention, missing, trust_point=grid.separator == ",")
         values[name] = column.values

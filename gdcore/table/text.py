@@ -7,6 +7,7 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
+from typing import TYPE_CHECKING
 
 import charset_normalizer
 import numpy as np
@@ -17,6 +18,9 @@ from gdcore.errors import InputError
 from gdcore.table.grid import Grid, check_extent
 from gdcore.table.model import Remark
 from gdcore.table.numbers import Numbers, trimmed
+
+if TYPE_CHECKING:
+    from _csv import Reader
 
 # In order of preference. Two spaces stand for aligned columns whose cells may hold single spaces.
 DELIMITERS = ("\t", ";", "|", ",")
@@ -30,24 +34,30 @@ _SAMPLE_CHARACTERS = 50_000
 
 
 def read_text(data: bytes, header_row: int | None) -> tuple[Grid, list[Remark]]:
-    text = _undecorated(_decode(data))
+    text, remarks = _decode(data)
+    text = _undecorated(text)
     line_count = text.count("\n") + (not text.endswith("\n"))
     check_extent(line_count, 1)
     sample = text.split("\n", header_row - 1)[-1] if header_row else text
     separator = _find_separator(sample[:_SAMPLE_CHARACTERS])
-    grid = _split_regular(text, separator, line_count)
-    return (grid, []) if grid else _split(text, separator)
+    if grid := _split_regular(text, separator, line_count):
+        return grid, remarks
+    grid, doubts = _split(text, separator)
+    return grid, remarks + doubts
 
 
-def _decode(data: bytes) -> str:
-    encodings = ["utf_8", "utf_16", "utf_16_le", "cp1252"]
-    found = charset_normalizer.from_bytes(data, cp_isolation=encodings).best()
+def _decode(data: bytes) -> tuple[str, list[Remark]]:
+    # A table is not prose: judged on a real sample, valid UTF-8 full of symbols loses to Windows-1252.
+    found = charset_normalizer.from_bytes(
+        data, steps=1, chunk_size=4, cp_isolation=["utf_8", "utf_16", "cp1252"], preemptive_behaviour=False
+    ).best()
     text = str(found)
     if found is None or _OTHER_FORMAT.match(text[:1000]) or _CONTROL.search(text[:1000]):
         raise InputError(
             "The file is not a table in a known format and encoding. Save it as CSV UTF-8 or as xlsx."
         )
-    return text
+    legacy = Remark("Read as Windows-1252 text. If letters look wrong, save the file as CSV UTF-8.")
+    return text, [legacy] if found.encoding == "cp1252" else []
 
 
 def _undecorated(text: str) -> str:
@@ -63,7 +73,7 @@ def _undecorated(text: str) -> str:
     return text
 
 
-def _reader(text: str, separator: str) -> "csv._reader":  # type: ignore[name-defined]
+def _reader(text: str, separator: str) -> "Reader":
     if separator in SPACES:
         text = re.sub(r"(?m)^ +|(?<! ) +$", "", text.replace("\t", "  "))
     if separator == "  ":
@@ -136,7 +146,8 @@ def _split_regular(text: str, separator: str, line_count: int) -> Grid | None:
 def _split(text: str, separator: str) -> tuple[Grid, list[Remark]]:
     reader = _reader(text, separator)
     cells: list[str] = []
-    lines, widths, swallowed = [], [], []
+    lines: list[int] = []
+    widths, swallowed = [], []
     line, widest = 1, 0
     try:
         for row in reader:
