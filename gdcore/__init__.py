@@ -1,5 +1,29 @@
 """Gradient descent for linear regression, with every number on record."""
 
+from gdcore.diagnose import Diagnosis, diagnose
+from gdcore.engine import Run, descend
 from gdcore.errors import InputError
+from gdcore.exact import least_squares
+from gdcore.explain import Reason, explain
+from gdcore.features import Feature
+from gdcore.problem import Problem
+from gdcore.settings import Settings
+from gdcore.step import Step
+from gdcore.table import Table, read_table
 
-__all__ = ["InputError"]
+__all__ = [
+    "Diagnosis",
+    "Feature",
+    "InputError",
+    "Problem",
+    "Reason",
+    "Run",
+    "Settings",
+    "Step",
+    "Table",
+    "descend",
+    "diagnose",
+    "explain",
+    "least_squares",
+    "read_table",
+]

@@ -1,0 +1,126 @@
+"""Several runs on one problem: ready-made sets, what differs between them, and a sweep of rates."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from gdcore.arrays import Floats
+from gdcore.display import listing, number, round_down, rounded
+from gdcore.engine import Run, descend, most_steps, start_weights
+from gdcore.fixes import rescaled
+from gdcore.forecast import Goal
+from gdcore.lesson import Lesson, Trial
+from gdcore.notation import COURSES
+from gdcore.problem import Problem
+from gdcore.rule import tally
+from gdcore.scaling import SCALINGS
+from gdcore.settings import Settings
+from gdcore.stability import rate_limit, safe_rate
+
+SWEEP_RATES = 60
+
+
+def _varied(lesson: Lesson, **changes: Any) -> Trial:
+    trial = lesson.trial()
+    settings = replace(trial.settings, **{"rate_changes": (), **changes})
+    return replace(
+        trial, settings=replace(settings, steps=min(settings.steps, most_steps(lesson.problem(), settings)))
+    )
+
+
+def _rates(lesson: Lesson) -> dict[str, Trial]:
+    plain = _varied(lesson, batch_size=None).settings
+    good, limit = safe_rate(lesson.problem(), plain), rate_limit(lesson.problem(), plain)
+    large = rounded(1.1 * limit, 2) if limit < 1e29 else good
+    rates = {"too small": round_down(good / 20), "good": good, "too large": large}
+    return {name: _varied(lesson, batch_size=None, rate=rate) for name, rate in rates.items()}
+
+
+def _scalings(lesson: Lesson) -> dict[str, Trial]:
+    trial = _varied(lesson)
+    return {"raw": rescaled(lesson, trial, "none"), "standardised": rescaled(lesson, trial, "zscore")}
+
+
+def _batches(lesson: Lesson) -> dict[str, Trial]:
+    return {
+        name: _varied(lesson, rate=None, batch_size=size)
+        for name, size in (("batch", None), ("row by row", 1))
+    }
+
+
+def _momentum(lesson: Lesson) -> dict[str, Trial]:
+    betas = {"without": 0.0, "with momentum": lesson.settings.momentum or 0.9}
+    return {name: _varied(lesson, rate=None, batch_size=None, momentum=beta) for name, beta in betas.items()}
+
+
+READY_MADE: dict[str, Callable[[Lesson], dict[str, Trial]]] = {
+    "Three rates": _rates,
+    "Scaling": _scalings,
+    "Row by row": _batches,
+    "Momentum": _momentum,
+}
+
+
+def describe(run: Run) -> dict[str, str]:
+    """Every setting in words."""
+    settings, batches = run.settings, run.batches
+    changes = "".join(f", {number(rate)} from step {at:,}" for at, rate in settings.rate_changes)
+    rows = "all" if not batches.partial else f"{batches.size:,}"
+    return {
+        "Rate": number(run.rate) + changes,
+        "Course": COURSES[settings.loss].title,
+        "Scaling": SCALINGS[run.problem.scaling.kind],
+        "Rows a step": rows if batches.seed is None else f"{rows}, shuffled by seed {batches.seed}",
+        "Momentum": number(settings.momentum),
+        "Ridge λ": number(settings.ridge),
+        "Steps": f"{settings.steps:,}",
+        "Stop below": number(settings.tolerance) if settings.tolerance else "off",
+        "Start (table units)": listing(
+            number(
+                weight,
+                4,
+                noise=1e-7 * float(np.abs(run.weights[0]).max()) * (run.problem.scaling.kind != "none"),
+            )
+            for weight in run.problem.scaling.to_table_units(run.weights[0])
+        ),
+    }
+
+
+def differences(runs: Sequence[Run]) -> dict[str, list[str]]:
+    """The rate, and each other setting that is not the same in all the runs."""
+    described = [describe(run) for run in runs]
+    table = {name: [one[name] for one in described] for name in described[0]}
+    return {name: values for name, values in table.items() if name == "Rate" or len(set(values)) > 1}
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    steps: int
+    rates: Floats
+    sse: Floats  # infinite where the run overflows
+    limit: float
+
+
+def sweep(problem: Problem, settings: Settings) -> Sweep:
+    """The SSE after the run's steps, for steady rates from far below the limit to past it."""
+    settings = replace(settings, tolerance=None, rate_changes=())
+    limit, start = rate_limit(problem, settings), start_weights(problem, settings)
+    anchor = min(limit, 1e28) if math.isfinite(limit) else 1.0
+    shares = np.concatenate(
+        [np.geomspace(1e-4, 0.5, SWEEP_RATES - 20, endpoint=False), np.linspace(0.5, 1.45, 20)]
+    )
+    if settings.batch_rows(len(problem.y)) < len(problem.y):
+        # Batches have no closed form, so all the sweep's runs share the work allowed for one.
+        shares = np.geomspace(1e-3, 10, SWEEP_RATES // 2)
+        settings = replace(settings, steps=min(settings.steps, most_steps(problem, settings) // len(shares)))
+        runs = (descend(problem, replace(settings, rate=anchor * share)) for share in shares)
+        sse = np.array([math.inf if run.ending == "overflow" else run.sse[-1] for run in runs])
+    else:
+        goal = Goal(problem, settings, start)
+        ends = np.array([goal.weights_after(settings.steps, start, anchor * share) for share in shares])
+        with np.errstate(over="ignore", invalid="ignore"):
+            sse = np.nan_to_num(tally(*problem.compact, ends).sse, nan=math.inf, posinf=math.inf)
+    return Sweep(settings.steps, anchor * shares, sse, limit)

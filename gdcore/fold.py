@@ -1,0 +1,23 @@
+"""Fold many rows into a few that have the same δ sums and the same SSE for all weights."""
+
+import numpy as np
+
+from gdcore.arrays import Floats
+
+BLOCK_CELLS = 32_768  # a block that stays in the processor's cache
+
+
+def fold(x: Floats, y: Floats, origin: Floats) -> Floats:
+    """R of the QR factorisation of [x | y] − origin, taken a block of rows at a time."""
+    width = x.shape[1] + 1
+    size = max(BLOCK_CELLS // width, 8 * width)
+    folded: Floats = np.empty((0, width))
+    for start in range(0, len(y), size):
+        rows = slice(start, start + size)
+        kept = len(folded)
+        block = np.empty((kept + len(y[rows]), width), order="F")
+        block[:kept] = folded
+        np.subtract(x[rows], origin[:-1], out=block[kept:, :-1])
+        np.subtract(y[rows], origin[-1], out=block[kept:, -1])
+        folded = np.linalg.qr(block, mode="r")
+    return folded

@@ -1,0 +1,83 @@
+"""How far a run is from its exact fit, and how many more steps it would need."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gdcore.arrays import ROUNDING, Floats
+from gdcore.exact import exact_fit
+from gdcore.problem import Problem
+from gdcore.settings import Settings, factor
+from gdcore.stability import spectrum
+
+CLOSE = 1e-3
+# Step counts to try: every one at first, then each 5% above the last, up to 1e30.
+HORIZONS = np.unique(np.floor(1.05 ** np.arange(-1, 1417)))
+
+
+class Goal:
+    """The best fit that full-batch descent from `weights` is heading for."""
+
+    def __init__(self, problem: Problem, settings: Settings, weights: Floats) -> None:
+        self.problem, self.settings = problem, settings
+        self.fit = exact_fit(problem, settings.ridge)
+        self.weights = self.fit.nearest(weights)
+        eigenvalues, directions = spectrum(problem, settings.ridge)
+        rank = problem.size - len(self.fit.free)
+        self.eigenvalues, self.directions = eigenvalues[:rank], directions[:rank]
+
+        # A weight at or near 0 has no size of its own to be close to, so the target's spread stands in.
+        level = float(np.linalg.norm(problem.compact[1]))
+        scale = max(math.sqrt(problem.total_sse) or level or 1.0, 1e6 * ROUNDING * level)
+        self._slack = CLOSE * np.maximum(np.abs(self.weights) * problem.norms, 0.01 * scale)
+        least = self.fit.sse + settings.ridge * float(self.weights**2 @ problem.penalised)
+        self._excess = max(CLOSE * least, (CLOSE * scale) ** 2)
+
+    def _close(self, gaps: Floats) -> NDArray[np.bool_]:
+        """Whether the loss and every weight are within 0.1% of the goal's, for gaps along each direction."""
+        weights_close = (np.abs(gaps @ self.directions) * self.problem.norms <= self._slack).all(axis=-1)
+        close: NDArray[np.bool_] = weights_close & (gaps**2 @ self.eigenvalues <= self._excess)
+        return close
+
+    def reached(self, weights: Floats) -> bool:
+        with np.errstate(over="ignore", invalid="ignore"):
+            return bool(self._close(self.directions @ (weights - self.weights)))
+
+    def _gaps_after(self, steps: Floats, weights: Floats, rate: float, last_push: Floats | None) -> Floats:
+        """The gap along each direction after each number of full-batch steps, in closed form."""
+        beta = self.settings.momentum
+        pace = rate * factor(self.settings.loss, len(self.problem.y)) * self.eigenvalues
+        gap = self.directions @ (weights - self.weights)
+        first_move = -pace * gap
+        if beta and last_push is not None:
+            first_move += rate * beta * (self.directions @ last_push)
+        # Each gap is A (1 − μ₁)ᵏ + B (1 − μ₂)ᵏ, where μ² − (1 − β + pace) μ + pace = 0.
+        # The tiny imaginary part keeps the two roots apart.
+        half = (1 - beta + pace) / 2
+        fast = half + np.sqrt(half**2 - pace + 1e-14j * half**2)
+        slow = pace / fast
+        slow_part = (first_move + fast * gap) / (fast - slow)
+        gaps: Floats = (slow_part * _decay(slow, steps) + (gap - slow_part) * _decay(fast, steps)).real
+        return gaps
+
+    def weights_after(self, steps: int, weights: Floats, rate: float) -> Floats:
+        """Where a fresh full-batch run would stand, without running it. Not finite if it overflows."""
+        with np.errstate(all="ignore"):
+            gaps = self._gaps_after(np.array([float(steps)]), weights, rate, None)
+            after: Floats = self.weights + gaps[0] @ self.directions
+        return after
+
+    def steps_needed(self, weights: Floats, rate: float, last_push: Floats | None = None) -> float:
+        """About how many full-batch steps until the run arrives and stays; infinite if it never does."""
+        with np.errstate(all="ignore"):
+            far = np.flatnonzero(~self._close(self._gaps_after(HORIZONS, weights, rate, last_push)))
+        if not len(far):
+            return 0.0
+        return float(HORIZONS[far[-1] + 1]) if far[-1] + 1 < len(HORIZONS) else math.inf
+
+
+def _decay(shrink: NDArray[np.complex128], steps: Floats) -> NDArray[np.complex128]:
+    """(1 − shrink)ᵏ for each number of steps k, even where 1 − shrink would round to 1."""
+    logarithm = np.where(np.abs(shrink) < 1e-8, -shrink, np.log(1 - shrink + 1e-300))
+    return np.exp(steps[:, None] * logarithm)

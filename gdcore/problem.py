@@ -1,0 +1,180 @@
+"""A table and a choice of columns, turned into the numbers that are descended."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from gdcore import limits
+from gdcore.arrays import Floats, Ints, column_norms, read_only
+from gdcore.display import count, listing
+from gdcore.errors import InputError
+from gdcore.features import INTERCEPT, Feature, check_values, is_numeric, levels_of, numbers_in
+from gdcore.fold import fold
+from gdcore.scaling import Scaling
+
+FEW_ROWS = 32  # up to here the engine works on the rows themselves
+
+
+class Problem:
+    """Predict `target` from `features`. Weights are listed intercept first, then features in order.
+
+    A feature is a column's name or a `Feature`. A text column becomes one indicator for each
+    category but the first. Rows with a gap in a chosen column are left out, and `notes` says so.
+    """
+
+    def __init__(
+        self,
+        frame: pd.DataFrame,
+        target: str,
+        features: Sequence[str | Feature],
+        intercept: bool = True,
+        scaling: str = "none",
+    ) -> None:
+        if isinstance(features, str):
+            features = [features]
+        chosen = [item if isinstance(item, Feature) else Feature(item) for item in features]
+        self.target = target
+        self.intercept = bool(intercept)
+        self.inputs = tuple(dict.fromkeys(name for feature in chosen for name in feature.columns))
+        if target in self.inputs:
+            raise InputError(f"“{target}” is the target, so it cannot also be a feature.")
+
+        # The chosen columns of the complete rows, indexed by position in the table.
+        self.frame, self.dropped = _complete_rows(frame, [*self.inputs, target])
+        self.rows: Ints = read_only(self.frame.index.to_numpy(dtype=np.intp, copy=True))
+        self.levels = {
+            feature.column: levels_of(self.frame, feature.column)
+            for feature in chosen
+            if feature.kind == "column" and not is_numeric(self.frame[feature.column])
+        }
+        self.features = self._one_per_weight(chosen)
+        self.names = tuple(feature.name for feature in self.features)
+        self.y = read_only(numbers_in(self.frame, target).copy())
+        check_values(target, self.y, self.frame.index)
+        self.raw = read_only(self.design(self.frame))
+        self.scaling = Scaling.of(self.raw, scaling, self.intercept)
+        self.x = read_only(self.scaling.apply(self.raw))
+
+    def _one_per_weight(self, chosen: list[Feature]) -> tuple[Feature, ...]:
+        features = [INTERCEPT] if self.intercept else []
+        for feature in chosen:
+            if feature.kind == "column" and feature.column in self.levels:
+                levels = self.levels[feature.column][1:]
+                features += [Feature(feature.column, "indicator", level) for level in levels]
+            else:
+                features.append(feature)
+        if not features:
+            raise InputError("There is no weight to fit. Choose a feature, or turn the intercept on.")
+        if len(features) > limits.WEIGHTS:
+            raise InputError(f"These features need {len(features):,} weights. The limit is {limits.WEIGHTS}.")
+        if len(features) * len(self.rows) > limits.DESIGN_CELLS:
+            raise InputError(
+                f"{len(self.rows):,} rows × {len(features)} weights is past the limit of "
+                f"{limits.DESIGN_CELLS:,} numbers. Choose fewer features."
+            )
+        return tuple(features)
+
+    def design(self, frame: pd.DataFrame) -> Floats:
+        """One column for each weight, in the table's own units."""
+        matrix = np.empty((len(frame), len(self.features)), order="F")
+        for j, feature in enumerate(self.features):
+            matrix[:, j] = feature.values(frame)
+            check_values(feature.name, matrix[:, j], frame.index)
+        return matrix
+
+    def new_row(self, values: Mapping[str, float | str]) -> Floats:
+        """The features of a row that is not in the table, before any scaling."""
+        for name in self.inputs:
+            if name not in values:
+                raise InputError(f"A value for “{name}” is needed.")
+            if name in self.levels and values[name] not in self.levels[name]:
+                raise InputError(f"“{name}” must be {listing(self.levels[name], last='or')}.")
+        row: Floats = self.design(pd.DataFrame([values]))[0]
+        return row
+
+    @property
+    def size(self) -> int:
+        """The number of weights."""
+        return len(self.features)
+
+    @cached_property
+    def origin(self) -> Floats:
+        """A row of [raw | y] to measure from, so that a large offset costs no digits in the fold."""
+        origin = np.append(self.raw[0], self.y[0]) * self.intercept
+        origin[0] = 0.0
+        return read_only(origin)
+
+    @cached_property
+    def folded(self) -> Floats:
+        return read_only(fold(self.raw, self.y, self.origin))
+
+    @cached_property
+    def compact(self) -> tuple[Floats, Floats]:
+        """A short x and y with the same δ sums and SSE as the whole table, for any weights."""
+        if len(self.y) <= max(FEW_ROWS, self.size + 1):
+            return self.x, self.y
+        # With an intercept the fold's first column stands for the column of ones.
+        ones = self.folded[:, :1]
+        x = (self.folded[:, :-1] + ones * (self.origin[:-1] - self.scaling.shift)) / self.scaling.spread
+        return read_only(x), read_only(self.folded[:, -1] + ones[:, 0] * self.origin[-1])
+
+    @cached_property
+    def norms(self) -> Floats:
+        """The length of each column of x."""
+        return read_only(column_norms(self.compact[0]))
+
+    @cached_property
+    def total_sse(self) -> float:
+        """The SSE of always predicting the mean."""
+        return float(np.var(self.y - self.y[0]) * len(self.y))
+
+    @cached_property
+    def penalised(self) -> Floats:
+        """1 for each weight that ridge shrinks, 0 for the intercept."""
+        return read_only(np.array([float(feature != INTERCEPT) for feature in self.features]))
+
+    @cached_property
+    def digest(self) -> str:
+        """The same for two problems exactly when they fit the same numbers, however scaled."""
+        digest = hashlib.sha256(repr((self.raw.shape, self.intercept)).encode())
+        digest.update(self.raw.T.data)
+        digest.update(self.y.data)
+        return digest.hexdigest()
+
+    @cached_property
+    def notes(self) -> tuple[str, ...]:
+        """Sentences for all that was dropped, recoded or scaled."""
+        notes = []
+        if len(self.dropped):
+            rows = listing(self.dropped + 1) if len(self.dropped) <= 8 else "listed on the Data page"
+            notes.append(f"Left out {count(len(self.dropped), 'row')} with a gap in a chosen column: {rows}.")
+        for name, levels in self.levels.items():
+            notes.append(
+                f"“{name}” is a category: each 0/1 indicator is measured against “{levels[0]}”."
+                if len(levels) > 1
+                else f"“{name}” is always “{levels[0]}”, so it gets no weight."
+            )
+        return (*notes, *self.scaling.notes(self.names))
+
+
+def _complete_rows(frame: pd.DataFrame, names: list[str]) -> tuple[pd.DataFrame, Ints]:
+    """The named columns without the rows that have a gap in one, and those rows' positions."""
+    present = list(frame.columns)
+    for name in names:
+        if name not in present:
+            raise InputError(f"There is no column “{name}”. The columns are {listing(present, 20)}.")
+        if present.count(name) > 1:
+            raise InputError(f"Several columns are named “{name}”. Rename all but one.")
+    if len(frame) > limits.ROWS:
+        raise InputError(f"The table has {len(frame):,} rows. The limit is {limits.ROWS:,}.")
+    used = frame[names].reset_index(drop=True)
+    missing = used.isna().to_numpy()
+    gaps = missing.any(axis=1)
+    if gaps.all():
+        empty = [f"“{name}”" for name, column in zip(names, missing.T, strict=True) if column.all()]
+        cause = f"there are no values in {listing(empty)}" if empty else "each has a gap in a chosen column"
+        raise InputError(f"No row can be used: {cause}.")
+    return (used[~gaps] if gaps.any() else used), read_only(np.flatnonzero(gaps))

@@ -1,0 +1,105 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+
+import gdcore as gd
+from gdcore.compare import READY_MADE, differences, sweep
+from gdcore.examples import EXAMPLES, example
+from gdcore.fixes import fixes
+from gdcore.forecast import Goal
+from tests.core.problems import LOSSES, random_problem, seeds
+
+WORST_FIRST = ["diverging", "zigzag", "noisy", "slow", "descending", "converged"]
+rules = st.fixed_dictionaries(
+    {"loss": st.sampled_from(LOSSES), "ridge": st.sampled_from([0, 4]), "momentum": st.sampled_from([0, 0.8])}
+)
+
+
+@given(seeds, rules)
+def test_just_under_the_limit_converges_and_just_over_diverges(seed, rule):
+    problem = random_problem(seed, scaling="zscore")
+    limit = gd.diagnose(gd.descend(problem, gd.Settings(steps=1, **rule))).rate_limit
+    under, over = (
+        gd.descend(problem, gd.Settings(rate=share * limit, steps=40_000, **rule)) for share in (0.995, 1.005)
+    )
+    assert gd.diagnose(under).verdict == "converged"
+    assert under.weights[-1] == pytest.approx(gd.diagnose(under).best_weights, abs=1e-3)
+    assert gd.diagnose(over).verdict == "diverging"
+    assert over.sse[-1] > 1e6 * over.sse[0]
+
+
+@given(
+    seeds, rules, st.sampled_from(["plain", "deficient", "near-perfect"]), st.sampled_from([0.02, 0.3, 0.9])
+)
+def test_the_forecast_is_within_a_factor_of_two(seed, rule, kind, share):
+    problem = random_problem(seed, kind)
+    settings = gd.Settings(steps=3, **rule)
+    settings = replace(settings, rate=share * gd.diagnose(gd.descend(problem, settings)).rate_limit)
+    forecast = gd.diagnose(gd.descend(problem, settings)).steps_needed
+    assume(5 < forecast < 5000)
+    run = gd.descend(problem, replace(settings, steps=int(4 * forecast)))
+    goal = Goal(problem, settings, run.weights[0])
+    really = next(t for t in range(run.updates, 0, -1) if not goal.reached(run.weights[t])) + 1 - 3
+    assert forecast / 2 <= really <= forecast * 2
+
+
+def test_a_flat_curve_is_not_convergence():
+    run = example("ten-offices").run()
+    diagnosis = gd.diagnose(run)
+    assert diagnosis.verdict == "slow"
+    assert run.sse[-1] / diagnosis.best_sse == pytest.approx(1.30, abs=0.01)
+    assert 5e8 < diagnosis.steps_needed < 2e9
+    assert any("“size” is about 84 times larger than “floor”" in cause for cause in diagnosis.causes)
+
+
+def test_fit_measures():
+    run = example("line").run()
+    diagnosis, x, y = gd.diagnose(run), run.problem.x[:, 1], run.problem.y
+    assert diagnosis.r_squared == pytest.approx(np.corrcoef(x, y)[0, 1] ** 2, rel=1e-5)
+    assert diagnosis.rmse == pytest.approx(np.sqrt(np.mean(run.step(-1).errors ** 2)))
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+@pytest.mark.parametrize(
+    "share, changes",
+    [
+        (1.2, {}),
+        (0.9, {"steps": 5}),
+        (0.001, {}),
+        (0.2, {"steps": 3}),
+        (0.1, {"batch_size": 1}),
+        (0.3, {"tolerance": 1e9}),
+    ],
+)
+def test_each_fix_gives_a_better_verdict(name, share, changes):
+    lesson = example(name).revised(**changes)
+    lesson = lesson.revised(rate=share * gd.diagnose(lesson.run()).rate_limit, own_rate=True)
+    before = gd.diagnose(lesson.run())
+    offered = fixes(lesson, before)
+    assert offered or before.verdict == "converged"
+    for fix in offered:
+        after = gd.diagnose(lesson.following(fix.trial).run())
+        assert WORST_FIRST.index(after.verdict) > WORST_FIRST.index(before.verdict), fix.label
+
+
+def test_ready_made_comparisons_differ_as_they_say():
+    lesson = example("houses")
+    runs = {kind: [lesson.run(trial) for trial in make(lesson).values()] for kind, make in READY_MADE.items()}
+    assert [gd.diagnose(run).verdict == "diverging" for run in runs["Three rates"]] == [False, False, True]
+    assert list(differences(runs["Scaling"])) == ["Rate", "Scaling"]
+    assert runs["Scaling"][0].sse[0] == pytest.approx(runs["Scaling"][1].sse[0])
+    assert differences(runs["Row by row"])["Rows a step"] == ["all", "1"]
+    assert differences(runs["Momentum"])["Momentum"] == ["0", "0.9"]
+
+
+@pytest.mark.parametrize("rule", [{}, {"momentum": 0.7, "ridge": 3}, {"batch_size": 4}])
+def test_the_sweep_agrees_with_real_runs(rule):
+    run = example("houses").revised(steps=50, **rule).run()
+    swept = sweep(run.problem, run.settings)
+    for rate, sse in zip(swept.rates, swept.sse, strict=True):
+        assert sse == pytest.approx(
+            gd.descend(run.problem, replace(run.settings, rate=rate)).sse[-1], rel=1e-6
+        )
