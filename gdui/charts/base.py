@@ -1,0 +1,201 @@
+"""What every chart shares: the link to the player, still axes, and the look."""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import altair as alt
+import numpy as np
+import pyarrow as pa
+
+from gdcore.arrays import Floats
+from gdcore.cache import remember
+
+INK = "currentColor"  # follows the theme, since charts are SVG
+Columns = Mapping[str, Any]
+TICK = (
+    "datum.label == '' ? '' : format(datum.value, "
+    "datum.value != 0 && (abs(datum.value) >= 1e7 || abs(datum.value) < 1e-4) ? '.5~e' : '.9~f')"
+)
+
+
+@dataclass(frozen=True)
+class Picture:
+    spec: dict[str, Any]
+    datasets: dict[str, pa.Table]
+    alt: str  # the text alternative
+
+
+def expr(text: str) -> alt.ExprRef:
+    return alt.ExprRef(expr=text)
+
+
+def layer(dataset: str) -> alt.Chart:
+    return alt.Chart(alt.NamedData(dataset))
+
+
+def live(dataset: str, **fields: str) -> alt.Chart:
+    """A layer that follows the player: `fields` are expressions in `now`, the frame on show."""
+    return layer(dataset).transform_filter("now.step >= 0").transform_calculate(**fields)  # type: ignore[arg-type]
+
+
+def x(field: str = "x") -> alt.X:
+    return alt.X(field, type="quantitative")
+
+
+def y(field: str = "y") -> alt.Y:
+    return alt.Y(field, type="quantitative")
+
+
+def colour() -> alt.Color:
+    return alt.Color("colour:N", scale=None)
+
+
+def axes(
+    x_title: str | None,
+    y_title: str | None,
+    x_kind: str = "linear",
+    y_kind: str = "linear",
+    steps: bool = False,
+) -> alt.Chart:
+    """The plot area and both axes. Their ends come from `meta`, so they hold still while marks move."""
+
+    def scale(name: str, kind: Any) -> alt.Scale:
+        return alt.Scale(type=kind, domain=expr(f"[meta.{name}0, meta.{name}1]"), nice=False, zero=False)
+
+    across = alt.Axis(title=x_title, labelExpr=TICK, tickCount=expr("max(2, width / (font * 7))"), grid=False)
+    if x_kind == "symlog":
+        across.values = [0, *(10**power for power in range(7))]
+    elif steps:
+        across.tickMinStep = 1
+    up = y_title and alt.Axis(title=y_title, labelExpr=TICK, tickCount=expr("max(2, height / (font * 3.5))"))
+    return (
+        layer("meta")
+        .mark_rect(opacity=0, style="plot")
+        .encode(
+            x("x0").scale(scale("x", x_kind)).axis(across),
+            y("y0").scale(scale("y", y_kind)).axis(up or None),
+            x2="x1:Q",
+            y2="y1:Q",
+        )
+        .properties(name="plot")
+    )
+
+
+def heading(text: str, note: str = "''") -> list[alt.Chart]:
+    """A title, and a lighter line under it. Both are expressions, so they can follow the player."""
+    place: dict[str, Any] = {"x": 0, "y": 0, "align": "left", "baseline": "bottom", "limit": expr("width")}
+    return [
+        layer("meta").mark_text(
+            **place, text=expr(text), dy=expr("-1.7 * font"), fontWeight=600, fontSize=expr("1.15 * font")
+        ),
+        layer("meta").mark_text(**place, text=expr(note), dy=expr("-0.45 * font"), opacity=0.8),
+    ]
+
+
+def picture(
+    build: Callable[..., list[alt.Chart]],
+    options: tuple[Hashable, ...],
+    big: bool,
+    alt_text: str,
+    meta: Mapping[str, float | str],
+    **datasets: Columns,
+) -> Picture:
+    spec = remember(build, (options, big), lambda: _finish(build(*options), big))
+    tables = {"meta": {"run": [""]} | {name: [value] for name, value in meta.items()}, **datasets}
+    return Picture(spec, {name: _arrow(columns) for name, columns in tables.items()}, alt_text)
+
+
+def _arrow(columns: Columns) -> pa.Table:
+    arrays = {name: np.asarray(values) for name, values in columns.items()}
+    return pa.table(
+        {
+            name: array.tolist() if array.dtype.kind == "U" else array.astype(float)
+            for name, array in arrays.items()
+        }
+    )
+
+
+def _finish(layers: list[alt.Chart], big: bool) -> dict[str, Any]:
+    font, thick = expr("font"), expr("thick")
+    chart = (
+        alt.layer(*layers)
+        .add_params(
+            # The player sets the body's `value`. The body is always there, so the order of loading is free.
+            alt.param(name="frame", bind=alt.BindDirect(element="body", event="gd-frame")),
+            alt.param(name="meta", expr="data('meta')[0]"),
+            alt.param(name="now", expr="isObject(frame) && frame.run === meta.run ? frame : {step: -1}"),
+            alt.param(
+                name="font",
+                expr="clamp(min(windowSize()[0] / 76, windowSize()[1] / 43), 14, 30)" if big else "13",
+            ),
+            alt.param(name="thick", expr=f"font / {3.6 if big else 5.2}"),
+        )
+        .properties(padding={"top": 4, "right": 12, "bottom": 2, "left": 2})
+        .configure(aria=False, background="transparent")
+        .configure_axis(
+            labelFontSize=font,
+            titleFontSize=font,
+            labelColor=INK,
+            titleColor=INK,
+            titlePadding=6,
+            labelPadding=4,
+            labelOverlap="parity",
+            labelSeparation=8,
+            labelFlush=True,
+        )
+        .configure_text(fontSize=font, color=INK)
+        .configure_line(strokeWidth=thick, strokeJoin="round")
+        .configure_rule(strokeWidth=expr("thick / 2"))
+        .configure_point(size=expr("18 * thick * thick"), filled=True, opacity=1)
+    )
+    return chart.to_dict(validate=False)
+
+
+def stacked(parts: Iterable[Columns], *names: str) -> Columns:
+    """One dataset from several, in which a single value stands for a whole column."""
+    filled = [
+        dict(zip(part, np.broadcast_arrays(*map(np.atleast_1d, part.values())), strict=True))
+        for part in parts
+    ]
+    return {name: np.concatenate([part[name] for part in filled] or [[]]) for name in names}
+
+
+def extent(*values: Any, margin: float = 0.06) -> tuple[float, float]:
+    """Axis ends that hold all the values, and that are never equal."""
+    joined = np.concatenate([np.ravel(value) for value in values]).clip(-1e290, 1e290)
+    low, high = float(joined.min()), float(joined.max())
+    size = max(abs(low), abs(high))
+    if high - low <= 1e-11 * size or size < 1e-200:
+        room = size / 10 if size > 1e-200 else 1.0
+        return low - room, high + room
+    return low - margin * (high - low), high + margin * (high - low)
+
+
+def bounds(across: tuple[float, float], up: tuple[float, float]) -> dict[str, float | str]:
+    return {"x0": across[0], "x1": across[1], "y0": up[0], "y1": up[1]}
+
+
+def near(values: Floats, ends: tuple[float, float]) -> Floats:
+    """Values far off the chart, brought close enough for a browser to draw towards."""
+    reach = 50 * (ends[1] - ends[0])
+    return np.clip(values, ends[0] - reach, ends[1] + reach)
+
+
+def held(value: str, axis: str) -> str:
+    """An expression for `value`, stopped at the ends of an axis."""
+    return f"clamp({value}, meta.{axis}0, meta.{axis}1)"
+
+
+def arrow(chart: alt.Chart, ink: Any = INK) -> list[alt.Chart]:
+    """From (x, y) to (x2, y2)."""
+    dx, dy = "scale('x', datum.x2) - scale('x', datum.x)", "scale('y', datum.y) - scale('y', datum.y2)"
+    head = chart.mark_point(
+        shape="triangle-up", color=ink, clip=True, angle=expr(f"atan2({dx}, {dy}) * 180 / PI")
+    )
+    shaft = chart.mark_rule(clip=True, color=ink, strokeWidth=expr("thick"))
+    moved = "datum.x != datum.x2 || datum.y != datum.y2"
+    return [
+        shaft.encode(x(), y(), x2="x2:Q", y2="y2:Q"),
+        head.transform_filter(moved).encode(x("x2"), y("y2")),
+    ]

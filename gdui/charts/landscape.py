@@ -1,0 +1,113 @@
+"""Loss contours over two weights, with the path of each run."""
+
+import altair as alt
+import numpy as np
+
+from gdcore.arrays import Floats
+from gdcore.contours import contour_lines
+from gdcore.display import number
+from gdcore.notation import COURSES
+from gdcore.problem import Problem
+from gdui.charts.base import (
+    INK,
+    Picture,
+    arrow,
+    axes,
+    bounds,
+    expr,
+    extent,
+    heading,
+    layer,
+    live,
+    picture,
+    stacked,
+    x,
+    y,
+)
+from gdui.charts.history import paths
+from gdui.charts.trace import Trace, in_view
+from gdui.palette import MUTED
+
+PATH_COLOUR = "#8B78D8"
+
+
+def window(traces: list[Trace], pair: list[int], best: Floats) -> Floats:
+    """[[low, low], [high, high]]: room for the paths and the optimum."""
+    ends = [
+        extent(best[j], *(trace.weights[part, j] for trace, part in in_view(traces)), margin=0.3)
+        for j in pair
+    ]
+    return np.array(ends).T
+
+
+def _layers(playing: bool, x_title: str, y_title: str) -> list[alt.Chart]:
+    best = layer("meta").encode(x("bestX"), y("bestY"))
+    layers = [
+        axes(x_title, y_title),
+        layer("contours")
+        .mark_line(clip=True, color=MUTED, opacity=0.7, strokeWidth=expr("thick / 2.5"))
+        .encode(x(), y(), detail="line:N", order="order:Q"),
+        *paths(playing),
+        best.mark_point(shape="cross", color=INK, angle=45),
+        best.mark_text(dy=expr("-font"), fontWeight=600).encode(text="bestText:N"),
+    ]
+    if not playing:
+        return [*layers, *heading("meta.title", "meta.note")]
+
+    def place(weights: str, axis: str) -> str:
+        value, low, high = f"now.{weights}[meta.{axis}Weight]", f"meta.{axis}0", f"meta.{axis}1"
+        return f"clamp({value}, 50 * {low} - 49 * {high}, 50 * {high} - 49 * {low})"
+
+    move = live("meta", x=place("w", "x"), y=place("w", "y"), x2=place("next", "x"), y2=place("next", "y"))
+    dot = move.mark_point(color=PATH_COLOUR, clip=True).encode(x(), y())
+    return [
+        *layers,
+        *arrow(move),
+        dot,
+        *heading("meta.title + (now.step < 0 ? '' : ' at step ' + now.step)", "meta.note"),
+    ]
+
+
+def landscape_picture(
+    problem: Problem,
+    ridge: float,
+    traces: list[Trace],
+    pair: list[int],
+    best: Floats,
+    unique: bool,
+    run_id: str,
+    big: bool,
+) -> Picture:
+    """`problem`, `best` and the traces' weights are all in the same units."""
+    box = window(traces, pair, best)
+    symbols = COURSES[traces[0].run.settings.loss].weight_labels(problem)
+    titles = [f"{symbols[j]} {problem.names[j]}" for j in pair]
+    contours = [
+        {"x": points[:, 0], "y": points[:, 1], "line": line, "order": np.arange(len(points))}
+        for line, points in enumerate(contour_lines(problem, ridge, pair, best, box))
+    ]
+    lines = []
+    for trace in traces:
+        # Far points are drawn in along their own direction, so that lines leave the chart at a true angle.
+        offsets = (trace.weights[:, pair] - box.mean(axis=0)) / (box[1] - box[0])
+        offsets /= np.maximum(np.abs(offsets).max(axis=1, keepdims=True) / 50, 1)
+        across, up = (box.mean(axis=0) + offsets * (box[1] - box[0]))[: trace.calm + 8].T
+        line = {"line": trace.label, "label": trace.label, "colour": trace.colour or PATH_COLOUR}
+        lines.append({"x": across, "y": up, "step": trace.steps[: trace.calm + 8], **line})
+    sliced = problem.size > 2
+    note = "A slice: other weights at the best fit. The path is its shadow." if sliced else ""
+    best_text = "best fit" if unique else "one of many best fits"
+    return picture(
+        _layers,
+        (bool(run_id), *titles),
+        big,
+        f"Contours of the loss over {titles[0]} and {titles[1]}, with the path of descent. "
+        f"The point ({number(best[pair[0]], 4)}, {number(best[pair[1]], 4)}) is marked as {best_text}. {note}",
+        {
+            **{"run": run_id, "title": "Loss contours", "note": note, "xWeight": pair[0], "yWeight": pair[1]},
+            **{"bestX": best[pair[0]], "bestY": best[pair[1]], "bestText": best_text},
+            **bounds(tuple(box[:, 0]), tuple(box[:, 1])),
+        },
+        contours=stacked(contours, "x", "y", "line", "order"),
+        path=stacked(lines, *lines[0]),
+    )

@@ -1,0 +1,2 @@
+def export_dialog() -> None:
+    pass

@@ -1,0 +1,98 @@
+"""Frames: all that the browser shows for a step, worked out and worded here."""
+
+import hashlib
+import json
+from typing import Any
+
+import numpy as np
+
+from gdcore.cache import remember
+from gdcore.display import number, signed
+from gdcore.engine import Run
+from gdcore.explain import explain
+from gdcore.thin import MOST_STEPS, drawn_steps, last_calm_step
+from gdcore.worked import course_of, old_and_new, usual_digits
+
+Frame = dict[str, Any]
+MOST_CARDS = 2400  # frames × weights in a film
+ARROWS = {1: "▲", 0: "●", -1: "▼"}
+
+
+def run_id(run: Run) -> str:
+    """Tells the browser which frames, cards and charts belong together."""
+    problem = run.problem
+    return hashlib.sha256(
+        repr((problem.digest, problem.names, problem.scaling.kind, run.settings)).encode()
+    ).hexdigest()[:10]
+
+
+def _largest_changes(run: Run) -> list[float]:
+    steps = drawn_steps(run)
+    steps = steps[steps < max(last_calm_step(run), 1)]
+    changes = np.abs(run.weights[np.minimum(steps + 1, run.updates)] - run.weights[steps]).max(axis=0)
+    largest: list[float] = np.maximum(changes, np.abs(run.step(0).change)).tolist()
+    return largest
+
+
+def frames(run: Run, steps: list[int]) -> list[Frame]:
+    identity, largest = remember(
+        run.problem, ("scale", run.settings), lambda: (run_id(run), _largest_changes(run))
+    )
+    return [{"run": identity, **_frame(run, index, largest)} for index in steps]
+
+
+def _frame(run: Run, index: int, largest: list[float]) -> Frame:
+    step, digits = run.step(index), usual_digits(len(run.problem.y))
+    course, sse = course_of(step), float(run.sse[index])
+    change = "The start."
+    if index:
+        change = f"{signed(sse - float(run.sse[index - 1]), digits, step.sse_noise)} since step {index - 1}"
+    if course.loss_formula != course.sse or run.settings.ridge:
+        change += (
+            f" · {course.loss_name} {number(run.loss[index], digits, step.sse_noise * step.rule.factor / 2)}"
+        )
+    text = {
+        "sse": f"{course.sse} at step {index}: {number(sse, digits, step.sse_noise)}",
+        "change": change.replace(". ·", " ·"),
+        "title": f"From step {index} to step {index + 1}",
+    }
+    push = []
+    sums, noises, changes = step.delta_sums.tolist(), step.delta_noise.tolist(), step.change.tolist()
+    for j, reason in enumerate(explain(step)):
+        text[f"s{j}"], text[f"a{j}"] = reason.sentence, ARROWS[reason.direction]
+        text[f"d{j}"] = number(course.sign * sums[j], digits, noises[j])
+        text[f"m{j}"] = " → ".join(old_and_new(step, j, digits))
+        push.append(round(reason.direction * min(abs(changes[j]) / largest[j], 1), 3) if largest[j] else 0)
+    new = step.new_weights.clip(-1e300, 1e300)
+    return {
+        "step": index,
+        "sse": sse,
+        "w": step.weights.tolist(),
+        "next": new.tolist(),
+        "push": push,
+        "text": text,
+    }
+
+
+def film_steps(run: Run) -> list[int]:
+    steps: list[int] = drawn_steps(run, min(MOST_STEPS, MOST_CARDS // run.problem.size)).tolist()
+    return steps
+
+
+def film(run: Run) -> str:
+    """The frames that play runs through, as JSON."""
+
+    def make() -> str:
+        return json.dumps({"run": run_id(run), "frames": frames(run, film_steps(run))}, ensure_ascii=False)
+
+    return remember(run.problem, ("film", run.settings), make)
+
+
+def nearby(run: Run, index: int) -> list[Frame]:
+    """The current frame, and the next few each way where the film may have skipped them."""
+    whole = run.updates <= min(MOST_STEPS, MOST_CARDS // run.problem.size)
+    steps = [index] if whole else range(max(index - 2, 0), min(index + 4, run.updates) + 1)
+    return [
+        remember(run.problem, ("frame", run.settings, at), lambda at=at: frames(run, [at])[0])  # type: ignore[misc]
+        for at in steps
+    ]

@@ -1,0 +1,16 @@
+"""Colours that stay apart for colour-blind eyes and show on both themes (after Okabe and Ito)."""
+
+from gdcore.notation import subscripts
+from gdcore.problem import Problem
+
+COLOURS = ("#C46A9E", "#1F83C4", "#D55E00", "#009E73", "#C98A00", "#8B78D8", "#4FA9DB", "#8C9440")
+UP, DOWN = "#009E73", "#D55E00"
+MUTED = "#8A8F99"
+
+
+def weight_colours(problem: Problem) -> list[str]:
+    return [COLOURS[index % len(COLOURS)] for index in subscripts(problem)]
+
+
+def run_colour(place: int) -> str:
+    return COLOURS[(1, 3, 2, 0, 4, 5)[place]]

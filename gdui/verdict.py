@@ -1,0 +1,77 @@
+"""The diagnosis: one line with its fixes, and the detail folded beneath."""
+
+import math
+
+import streamlit as st
+
+from gdcore.cache import remember
+from gdcore.diagnose import Diagnosis
+from gdcore.display import about, number, signed
+from gdcore.engine import Run
+from gdcore.fixes import fixes
+from gdcore.lesson import Trial
+from gdcore.notation import COURSES
+from gdui import state
+from gdui.browser import say, swatch, table, text
+from gdui.palette import weight_colours
+
+TONES = {"converged": "green", "descending": "blue", "diverging": "red"}
+
+
+def steps_text(diagnosis: Diagnosis) -> str:
+    if math.isfinite(diagnosis.steps_needed):
+        return f"about {about(diagnosis.steps_needed)}" if diagnosis.steps_needed else "none"
+    return "unknown" if diagnosis.verdict == "noisy" else "never arrives"
+
+
+def verdict(run: Run) -> None:
+    diagnosis, lesson = state.diagnosis(run), state.lesson()
+
+    def apply(trial: Trial) -> None:
+        state.update(state.lesson().following(trial))
+
+    with st.container(horizontal=True, key="verdict", gap="xsmall"):
+        badge = f":{TONES.get(diagnosis.verdict, 'orange')}-background[**{diagnosis.verdict.capitalize()}**]"
+        with st.expander(f"{badge} {diagnosis.summary}", key="diagnosis"):
+            _detail(run, diagnosis)
+        for fix in remember(run.problem, ("fixes", run.settings), lambda: fixes(lesson, diagnosis)):
+            st.button(fix.label, help=fix.help, on_click=state.action(apply), args=(fix.trial,))
+
+
+def _detail(run: Run, diagnosis: Diagnosis) -> None:
+    problem, course, last = run.problem, COURSES[run.settings.loss], run.step(-1)
+    say(diagnosis.causes, "text")
+    limit, noise = diagnosis.rate_limit, last.sse_noise
+    share = f" ({number(100 * diagnosis.rate / limit, 3)}% of that)" if math.isfinite(limit) else ""
+    facts = {
+        "Sure to be stable below" if run.batches.partial else "Largest stable rate": number(limit)
+        if share
+        else "any",
+        "Rate": number(diagnosis.rate) + share,
+        f"{course.sse} above the exact fit's": number(run.sse[-1] - diagnosis.best_sse, 6, noise),
+        "More steps needed": steps_text(diagnosis),
+        "RMSE": number(diagnosis.rmse, 6, last.error_noise),
+        "R²": "undefined" if diagnosis.r_squared is None else number(diagnosis.r_squared, 4, 1e-12),
+    }
+    st.html(table(map(text, facts), [map(text, facts.values())], "The run's last step"))
+
+    now, best = run.weights[-1], diagnosis.best_weights
+    fit = "Exact fit" if diagnosis.unique else "Nearest exact fit"
+    columns = {f"At step {run.updates:,}": now, fit: best, "Gap": best - now}
+    if problem.scaling.kind != "none":
+        columns[f"At step {run.updates:,}, table units"] = problem.scaling.to_table_units(now)
+        columns[f"{fit}, table units"] = problem.scaling.to_table_units(best)
+    symbols, colours = course.weight_labels(problem), weight_colours(problem)
+    rows = [
+        [
+            swatch(colours[j]) + text(f"{symbols[j]} {problem.names[j]}"),
+            *(
+                (signed if name == "Gap" else number)(
+                    values[j], 6, last.weight_noise[j] * ("units" not in name)
+                )
+                for name, values in columns.items()
+            ),
+        ]
+        for j in range(problem.size)
+    ]
+    st.html(table(["Weight", *map(text, columns)], rows, "The weights against the exact fit"))

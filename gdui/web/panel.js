@@ -1,0 +1,32 @@
+// Shows HTML that Python built and escaped. Slots in it follow the player, and rows can be picked.
+
+export default function ({ data, parentElement, setTriggerValue }) {
+  const root = parentElement.querySelector(".gd-panel");
+  if (root.source !== data.html) {
+    const focused = root.contains(document.activeElement) && document.activeElement.closest("[data-pick]");
+    const scrolled = [...root.querySelectorAll(".gd-scroll")].map((box) => [box.scrollLeft, box.scrollTop]);
+    root.innerHTML = root.source = data.html;
+    root.querySelectorAll(".gd-scroll").forEach((box, at) => box.scrollTo(...(scrolled[at] ?? [0, 0])));
+    if (focused) root.querySelector(`[data-pick="${focused.dataset.pick}"] button`)?.focus({ preventScroll: true });
+  }
+  root.onclick = ({ target }) => {
+    const picked = target.closest("[data-pick]");
+    if (picked) setTriggerValue("pick", Number(picked.dataset.pick));
+  };
+
+  const slots = root.querySelectorAll("[data-text]");
+  const bars = root.querySelectorAll("[data-push]");
+  document.body.removeEventListener("gd-frame", root.follow);
+  root.follow = () => {
+    const frame = document.body.value;
+    if (!frame || frame.run !== data.run) return;
+    for (const slot of slots) {
+      const text = frame.text[slot.dataset.text];
+      if (slot.textContent !== text) slot.textContent = text;
+    }
+    for (const bar of bars) bar.style.setProperty("--push", frame.push[bar.dataset.push]);
+  };
+  document.body.addEventListener("gd-frame", root.follow);
+  root.follow();
+  return () => document.body.removeEventListener("gd-frame", root.follow);
+}

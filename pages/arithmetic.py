@@ -1,0 +1,53 @@
+"""Arithmetic: every number in one update, whole or a stage at a time."""
+
+from typing import Any
+
+import streamlit as st
+
+from gdcore.worked import stages, usual_digits
+from gdui import shell, state
+from gdui.browser import panel
+from gdui.player import player
+from gdui.worked import worked_step
+
+shell.enter(__file__)
+run = shell.current_run()
+rows = run.batches.size
+window = 10 if rows <= 10 else 6 if state.visit().presenting else 8
+
+with shell.tools():
+    page = 1
+    if rows > window:
+        page = st.pagination(-(-rows // window), max_visible_pages=5, key=f"rows-{rows}-{window}")
+    digits = st.selectbox(
+        "Digits",
+        [None, 4, 6, 9, 12],
+        format_func=lambda digits: f"{digits} digits" if digits else "Auto digits",
+        key="digits",
+        label_visibility="collapsed",
+        width=130,
+        persist_state="session",
+    )
+
+
+def choose(place: Any) -> None:
+    st.session_state.row = None if st.session_state.get("row") == place else place
+
+
+@st.fragment
+def body() -> None:
+    with state.guard():
+        choices = {0: ("All", "Show every stage")}
+        choices |= {stage.number: (str(stage.number), stage.title) for stage in stages(run.step(0))}
+        index, stage = player("arithmetic", run, choices)
+        step = run.step(index)
+        first = min((page - 1) * window, (len(step.y) - 1) // window * window)
+        shown = range(first, min(first + window, len(step.y)))
+        row = st.session_state.get("row")
+        markup = worked_step(
+            step, shown, stage, row if row in shown else None, digits or usual_digits(len(run.problem.y))
+        )
+        panel("worked", markup, pick=choose)
+
+
+body()

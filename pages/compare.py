@@ -1,0 +1,125 @@
+"""Compare: up to six runs on the same data, and a sweep of the rate."""
+
+import streamlit as st
+
+from gdcore import limits
+from gdcore.cache import remember
+from gdcore.compare import READY_MADE, differences, sweep
+from gdcore.display import count, number
+from gdcore.forecast import Goal
+from gdcore.lesson import Trial
+from gdcore.notation import COURSES
+from gdcore.settings import Settings
+from gdui import shell, state
+from gdui.browser import chart, say, table, text
+from gdui.charts.history import DASHES, sse_picture, weights_picture
+from gdui.charts.landscape import landscape_picture
+from gdui.charts.sweep import sweep_picture
+from gdui.charts.trace import Trace
+from gdui.palette import run_colour
+from gdui.verdict import steps_text
+from gdui.view import choose_view
+
+PINNED = "Pinned runs"
+
+shell.enter(__file__)
+current = shell.current_run()
+lesson, big = state.lesson(), state.visit().presenting
+pins = lesson.live_pins()
+
+
+def pin() -> None:
+    state.update(state.lesson().pinned())
+    st.session_state.comparison = PINNED
+
+
+def unpin(trial: Trial) -> None:
+    state.change(pins=tuple(pin for pin in state.lesson().pins if pin != trial))
+
+
+with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    st.session_state.setdefault("comparison", PINNED if pins else next(iter(READY_MADE)))
+    kind = st.segmented_control(
+        "Comparison",
+        [PINNED, *READY_MADE],
+        required=True,
+        key="comparison",
+        label_visibility="collapsed",
+        persist_state="session",
+    )
+    st.button(
+        "Pin the current run",
+        icon=":material/keep:",
+        on_click=state.action(pin),
+        disabled=lesson.trial() in pins,
+        help=f"Then change a setting to see both. Up to {limits.PINS} runs can be pinned.",
+    )
+    for letter, trial in zip("ABCDE", pins if kind == PINNED else (), strict=False):
+        st.button(f"Unpin {letter}", on_click=unpin, args=(trial,), type="tertiary")
+
+if kind in READY_MADE:
+    named = list(READY_MADE[kind](lesson).items())
+else:
+    named = [("pinned, current" if trial == lesson.trial() else "pinned", trial) for trial in pins]
+    named += [] if lesson.trial() in pins else [("current", lesson.trial())]
+with st.container(gap=None):
+    runs = state.run_with_progress([trial for _, trial in named])
+    if kind == PINNED and (hidden := len(lesson.pins) - len(pins)):
+        say(f"Not shown, because the data has changed since: {count(hidden, 'pinned run')}.")
+    elif kind == PINNED and len(runs) == 1:
+        say("Pin this run, then change a setting in the sidebar to see both.")
+traces = [
+    Trace.of(run, run_colour(place), "ABCDEF"[place], table_units=True) for place, run in enumerate(runs)
+]
+view = choose_view(
+    Trace.of(current),
+    "compare",
+    ["Table", "SSE", "Weights", "Contours", "Sweep"],
+    ["Table", "SSE", "Contours"],
+    True,
+)
+
+if "Table" in view.panels:
+    differing, rows = differences(runs), []
+    for place, (trace, (name, _)) in enumerate(zip(traces, named, strict=True)):
+        found, dash = state.diagnosis(trace.run), DASHES[place]
+        stops = f"{trace.colour} 0 {dash[0]}px, transparent {dash[0]}px {dash[0] + dash[1]}px"
+        key = f'<i class="gd-key" style="background: repeating-linear-gradient(90deg, {stops})"></i>'
+        outcome = [
+            found.verdict,
+            number(trace.run.sse[-1], 6, trace.run.step(-1).sse_noise),
+            steps_text(found),
+        ]
+        cells = [f"{trace.label}: {name}", *(values[place] for values in differing.values()), *outcome]
+        rows.append([key + text(cells[0]), *map(text, cells[1:])])
+    head = ["Run", *differing, "Verdict", f"Final {COURSES[lesson.settings.loss].sse}", "More steps needed"]
+    st.html(table(map(text, head), rows, "What differs between the runs"))
+
+# Runs may differ in scaling, so they meet in the table's units. A penalty is drawn only if all share it.
+raw = lesson.problem("none")
+penalties = {(run.settings.ridge, run.problem.scaling.kind) for run in runs}
+ridge = runs[0].settings.ridge if penalties == {(runs[0].settings.ridge, "none")} else 0.0
+goal = Goal(raw, Settings(ridge=ridge), traces[0].weights[0])
+unique, least = goal.fit.unique, state.diagnosis(current).least_sse
+note = "In the table's units." + " The exact fit is without ridge." * (
+    not ridge and any(penalty for penalty, _ in penalties)
+)
+
+with st.container(horizontal=True, key="charts-compare"):
+    if "SSE" in view.panels:
+        chart("SSE", sse_picture(traces, least, "", view.log_steps, view.log_sse, big))
+    if "Weights" in view.panels:
+        chart(
+            "Weights",
+            weights_picture(
+                traces, view.lanes, goal.weights if unique else None, note, "", view.log_steps, big
+            ),
+        )
+    if "Contours" in view.panels and view.pair:
+        chart("Contours", landscape_picture(raw, ridge, traces, view.pair, goal.weights, unique, "", big))
+    if "Sweep" in view.panels:
+        with st.spinner("Trying each rate…"):
+            swept = remember(
+                current.problem, ("sweep", current.settings), lambda: sweep(current.problem, current.settings)
+            )
+        chart("Sweep", sweep_picture(swept, current, least, big))

@@ -1,0 +1,78 @@
+"""Descend: play the run, and see each weight move and why."""
+
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from gdcore.cache import remember
+from gdcore.display import digits_to_show, rounded
+from gdui import film, shell, state
+from gdui.browser import chart, mount, say
+from gdui.cards import cards
+from gdui.charts.fit import fit_picture
+from gdui.charts.history import sse_picture, weights_picture
+from gdui.charts.landscape import landscape_picture, window
+from gdui.charts.trace import Trace
+from gdui.player import player, send_film
+from gdui.verdict import verdict
+from gdui.view import choose_view
+
+shell.enter(__file__)
+run = shell.current_run()
+problem, diagnosis, run_id = run.problem, state.diagnosis(run), film.run_id(run)
+best, big, trace = diagnosis.best_weights, state.visit().presenting, Trace.of(run)
+view = choose_view(
+    trace, "descend", ["Weights", "SSE", "Fit", "Contours", "Cards", "Diagnosis"], ["Weights", "SSE", "Cards"]
+)
+
+
+@st.fragment
+def controls() -> None:
+    with state.guard():
+        player("descend", run, paced=False)
+
+
+def start_at(point: Any) -> None:
+    """A click on the contours, as shares of the plot, becomes the start weights."""
+    weights, (low, high) = list(run.weights[0]), window([trace], view.pair, best)
+    for j, value, ends in zip(
+        view.pair, low + np.array(point) * (high - low), zip(low, high, strict=True), strict=True
+    ):
+        weights[j] = rounded(value, digits_to_show(*ends, 2) + 1)
+    state.update(state.lesson().starting_from(weights).revised(step=0))
+
+
+def draw(name: str) -> None:
+    if name not in view.panels or (name == "Contours" and not view.pair):
+        return
+    note = "Each has its own scale." if diagnosis.unique else "Each has its own scale. No single fit is best."
+    make = {
+        "Weights": lambda: weights_picture(
+            [trace], view.lanes, best if diagnosis.unique else None, note, run_id, view.log_steps, big
+        ),
+        "SSE": lambda: sse_picture([trace], diagnosis.least_sse, run_id, view.log_steps, view.log_sse, big),
+        "Fit": lambda: fit_picture(trace, run_id, big),
+        "Contours": lambda: landscape_picture(
+            problem, run.settings.ridge, [trace], view.pair, best, diagnosis.unique, run_id, big
+        ),
+    }
+    chart(name, remember(problem, (name, run.settings, repr(view), big), make[name]))
+
+
+controls()
+with st.container(horizontal=True, key="charts-first"):
+    for name in ("Weights", "SSE", "Fit", "Contours")[: 4 if big else 2]:
+        draw(name)
+if "Cards" in view.panels:
+    cards(run, state.step_of(run), view.lanes if big else list(range(problem.size)))
+if "Diagnosis" in view.panels:
+    verdict(run)
+if not big:
+    with st.container(horizontal=True, key="charts-second"):
+        draw("Fit")
+        draw("Contours")
+    if view.pair:
+        say("Click the contours to start from there.")
+mount("pointer", "pointer", {"chart": "chart-Contours"}, point=state.action(start_at))
+send_film(run)

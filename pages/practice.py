@@ -1,0 +1,5 @@
+"""Practice."""
+
+from gdui import shell
+
+shell.enter(__file__)

@@ -1,0 +1,48 @@
+"""Why: the argument for one weight's move, drawn from the live numbers."""
+
+import streamlit as st
+
+from gdcore.notation import COURSES
+from gdcore.why import argument
+from gdui import shell, state
+from gdui.browser import chart, panel
+from gdui.charts.why import parabola_picture, pulls_picture, slope_picture
+from gdui.player import player
+from gdui.pulls import headline, tug_of_war
+
+shell.enter(__file__)
+run = shell.current_run()
+problem, big = run.problem, state.visit().presenting
+symbols = COURSES[run.settings.loss].weight_labels(problem)
+
+with shell.tools():
+    j = st.selectbox(
+        "Weight",
+        range(problem.size),
+        index=problem.names.index("bathrooms")
+        if "bathrooms" in problem.names
+        else int(problem.intercept and problem.size > 1),
+        format_func=lambda j: f"{symbols[j]} {problem.names[j]}",
+        key=f"why-{hash(problem.names)}",
+        label_visibility="collapsed",
+        width=170,
+        persist_state="session",
+    )
+    guessing = st.toggle("Let the class guess", key="guess", persist_state="session")
+
+
+@st.fragment
+def body() -> None:
+    with state.guard():
+        stages = {1: ("Guess", "Hide the direction"), 2: ("Reveal", "Show the direction (→ or Page Down)")}
+        index, stage = player("why", run, stages if guessing else None)
+        why, hidden = argument(run.step(index), j), stage == 1
+        panel("headline", headline(why, hidden))
+        with st.container(horizontal=True, key="charts-why"):
+            chart("Errors", pulls_picture(why, hidden, big))
+            chart("Slope", slope_picture(why, hidden, big))
+            chart("Loss", parabola_picture(why, hidden, big))
+        panel("pulls", "" if hidden else tug_of_war(why, state.diagnosis(run).best_weights))
+
+
+body()
