@@ -9,7 +9,7 @@ import pyarrow as pa
 from gdcore.errors import InputError
 from gdcore.table.grid import Grid
 from gdcore.table.model import Remark, arrow_texts, is_numeric
-from gdcore.table.numbers import Mask, Numbers, marked, matches
+from gdcore.table.numbers import Floats, Mask, Numbers, marked, matches
 from gdcore.table.wording import counted, listed, quoted
 
 _TOTAL = r"(grand |sub-? ?)?(totals?|totale|totaal|sum|summe|suma|somme|gesamt|合計|合计)"
@@ -81,24 +81,32 @@ def _is_footer(grid: Grid, row: int) -> bool:
 
 
 def suspected_totals(frame: pd.DataFrame) -> list[Remark]:
-    """Doubts about rows that were kept but may sum up others."""
-    advice = "It was kept as data; delete it if it is a total."
+    """A doubt about rows that were kept but may sum up others."""
+    advice = "It was kept as data; delete it if it is a total or an average."
+    labels = next((arrow_texts(column) for _, column in frame.items() if not is_numeric(column)), None)
+    hinted = False
+    if labels is not None:
+        totals = matches(labels, f"(?i)(^| ){_TOTAL}:?$|^(sub)?total ")
+        averages = matches(labels, f"(?i)^({_STATISTIC})( |:|$)")
+        # Several rows called "Average" are a category.
+        if rows := np.flatnonzero(totals | (averages & (averages.sum() == 1))).tolist():
+            others = f" The same goes for {counted(len(rows) - 1, 'more row')}." if len(rows) > 1 else ""
+            text = f"{quoted(labels[rows[0]].as_py())} may sum up other rows. {advice}{others}"
+            return [Remark(text, doubt=True, row=rows[0])]
+        label = labels[-1].as_py()
+        hinted = label is None or bool(_SHORT_STATISTIC.fullmatch(label))
     numeric = [column.to_numpy() for _, column in frame.items() if is_numeric(column)]
-    last = [values for values in numeric if not np.isnan(values[-1])]
-    if last and 2 * sum(map(_ends_in_sum, last)) >= len(last):
-        return [Remark(f"this is the sum of the rows above. {advice}", doubt=True, row=len(frame) - 1)]
-    for _, column in frame.iloc[:, :2].items():
-        if not is_numeric(column):
-            rows = np.flatnonzero(matches(arrow_texts(column), f"(?i)(^| ){_TOTAL}:?$|^(sub)?total "))
-            if len(rows):
-                others = f" The same goes for {counted(len(rows) - 1, 'more row')}." if len(rows) > 1 else ""
-                text = f"{quoted(column.iloc[rows[0]])} looks like a total.{others} {advice}"
-                return [Remark(text, doubt=True, row=int(rows[0]))]
+    agree = [_ends_in_summary(values, hinted) for values in numeric if not np.isnan(values[-1])]
+    if agree and 2 * sum(agree) >= len(agree):
+        return [Remark(f"its numbers sum up the rows above. {advice}", doubt=True, row=len(frame) - 1)]
     return []
 
 
-def _ends_in_sum(values: np.ndarray) -> bool:
-    above = values[:-1]
+def _ends_in_summary(values: Floats, hinted: bool) -> bool:
+    """Without a hint from the row's label, only a sum of several values is too much for chance."""
+    terms = np.count_nonzero(np.abs(values[:-1]) > 0)
+    if values[-1] == 0 or terms < (2 if hinted else 3):
+        return False
+    summaries = (np.nansum, np.nanmean) if hinted else (np.nansum,)
     with np.errstate(over="ignore", invalid="ignore"):
-        is_sum = values[-1] != 0 and np.isclose(np.nansum(above), values[-1], rtol=1e-4, atol=0)
-    return bool(is_sum and np.count_nonzero(np.nan_to_num(above)) > 2)
+        return any(np.isclose(summary(values[:-1]), values[-1], rtol=1e-4, atol=0) for summary in summaries)

@@ -25,6 +25,7 @@ from gdcore.table.write import unguarded
 UNITS = (
     "[kcmµ]?m[23²³]?|[kmµ]?g|lbs?|oz|t|ft[2²]?|sq ?ft|in|mi|m?s|sec|min|h|hrs?|hours?|days?|years?|yrs?"
     "|°[CF]?|km/h|m/s|mph|mpg|hp|[kM]?Wh?|V|[kh]?Pa|[kMG]?Hz|m?[lL]|kcal|ppm|[kMGT]B|USD|EUR|GBP|kr|zł"
+    "|inches|feet|miles|metres|meters|pounds|grams|seconds|minutes|degrees|dollars|euros|percent"
 )
 
 
@@ -45,10 +46,17 @@ class Convention:
 
 
 def find_convention(columns: list[Numbers], separator: str | None, decimal: str | None) -> Convention:
-    marks: set[str] = set()
-    for column in filter(is_numbers, columns):
-        # A plain column can only show a point, and nearly always does so at once.
-        marks |= (column if column.plain is None else column.head()).marks
+    marks = {
+        mark for column in columns if column.plain is None and is_numbers(column) for mark in column.marks
+    }
+    # A plain column can only show a point, and nearly always does so at once.
+    heads = (
+        column.head()
+        for column in columns
+        if column.plain is not None and (column.plain[:1000] % 1 > 0).any()
+    )
+    if any(head.marks for head in heads):
+        marks.add(".")
     return Convention(decimal, marks.pop() if len(marks) == 1 else None, "," if separator == ";" else ".")
 
 

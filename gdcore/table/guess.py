@@ -31,15 +31,19 @@ def guess_columns(table: Table) -> tuple[str | None, tuple[str, ...]]:
     fullest = max((frame[name].count() for name in varied), default=0)
     measures = [name for name in varied if 2 * frame[name].count() >= fullest and not _is_label(frame[name])]
     filled = [name for name in numeric if frame[name].count()]
-    # A table that is still being typed has nothing better to offer.
-    candidates = measures or varied or (filled if len(filled) > 1 else numeric)
+    # A table that is still being typed has nothing better to offer than flat or empty columns.
+    categories = [name for name in frame.columns if _is_category(frame[name])]
+    enough = 1 if categories or len(numeric) > 2 or len(varied) > 1 else 2
+    candidates = next((names for names in (measures, varied, filled) if len(names) >= enough), numeric)
     if not candidates:
         return None, ()
     target = _pick_target(candidates)
-    wanted = [name for name in frame.columns if name in measures or _is_category(frame[name])]
+    wanted = [name for name in frame.columns if name in measures or name in categories]
     if "col1" in measures and _counts_rows(frame["col1"]):
         wanted.remove("col1")
-    for choice in (wanted, varied, filled, numeric):
+    # With nothing better, a column that would otherwise be left out still makes a problem.
+    groups = (name for name in frame.columns if name not in numeric and _has_groups(frame[name]))
+    for choice in (wanted, varied, groups, filled, numeric):
         if others := [name for name in choice if name != target]:
             return target, _affordable(frame, target, others if choice is wanted else others[-1:])
     return target, ()
@@ -80,6 +84,10 @@ def _is_category(column: pd.Series) -> bool:
         return False
     words = _words(column.name)
     return not (_ID.search(words) or _TIME.search(words) or levels.str.match(_DATE).all())
+
+
+def _has_groups(column: pd.Series) -> bool:
+    return 1 < column.nunique() < min(column.count(), _MOST_WEIGHTS)
 
 
 def _affordable(frame: pd.DataFrame, target: str, names: list[str]) -> tuple[str, ...]:

@@ -49,7 +49,10 @@ class _Top:
         start = self._first_run()
         labels = [row for row in range(start) if self.words[row] and not self.is_title(row)]
         if not labels:
-            return start if self._is_years(start) and not self._is_years(start + 1) else None
+            years = self._is_years(start) and not self._is_years(start + 1)
+            # What pandas writes for unnamed columns.
+            numbered = self.grid.cells(start) == ["", *map(str, range(max(self.width - 1, 2)))]
+            return start if years or numbered else None
         header = labels.pop()
         # The nearest row with words may be a row of units, or data with a stray word.
         for row in reversed(labels):
@@ -66,9 +69,7 @@ class _Top:
         """How many different names a row would give."""
         if self.grid.filled[row, self.width :].any():
             return 0
-        return len(
-            {cell for cell, word in zip(self.grid.cells(row), self._is_word[row], strict=True) if word}
-        )
+        return len(set(compress(self.grid.cells(row), self._is_word[row])))
 
     def is_title(self, row: int) -> bool:
         leftmost = self.grid.used_columns[0]
@@ -117,9 +118,9 @@ def split_header(
         if start is None:
             start = next(row for row in range(len(top.grid)) if not top.is_title(row))
         # What was skipped may be data, or the true header.
+        rival = 1 if header is None else max(top.names(start), 2)
         unsure = start > 0 and (
-            top.is_data[:start].any()
-            or (not grid.follows_blank(start) and top.names(start - 1) >= max(top.names(start), 2))
+            top.is_data[:start].any() or (not grid.follows_blank(start) and top.names(start - 1) >= rival)
         )
         remarks += _skipped_above(grid, start, bool(unsure))
         if header is None:

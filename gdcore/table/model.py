@@ -91,6 +91,8 @@ class Table:
         check_names(columns)
         frame = pd.DataFrame({name: _checked_column(name, cells) for name, cells in columns.items()})
         gaps = {name: column.isna().to_numpy() for name, column in frame.items() if is_numeric(column)}
+        if not isinstance(strays or {}, Mapping):
+            raise InputError("The strays must be a mapping from places to text.")
         for place, text in (strays or {}).items():
             match place:
                 case (int(row), str(name)) if name in gaps and 0 <= row < len(frame):

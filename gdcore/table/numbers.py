@@ -57,7 +57,9 @@ def without(cells: pa.Array, dropped: Mask) -> pa.Array:
 
 def trimmed(cells: pa.Array) -> pa.Array:
     """Cells without outer spaces, and null where nothing is left."""
-    cells = pc.utf8_trim_whitespace(cells)
+    # As signed bytes, spaces and all that is not ASCII are 32 or less. Most columns have neither.
+    if _bytes(cells).min(initial=127) <= 32:
+        cells = pc.utf8_trim_whitespace(cells)
     return without(cells, mask(pc.equal(pc.binary_length(cells), 0)))
 
 
@@ -112,7 +114,11 @@ class Numbers:
 
     @cached_property
     def _point_values(self) -> Floats:
-        return self._convert(self._comma & ~self._point) if self.plain is None else self.plain
+        if self.plain is not None:
+            return self.plain
+        if not ((_bytes(self.cells) >= ord("0")) & (_bytes(self.cells) <= ord("9"))).any():
+            return np.full(len(self.cells), np.nan)
+        return self._convert(self._comma & ~self._point)
 
     def _convert(self, by_comma: Mask) -> Floats:
         cells = without(self.cells, ~(self._point | self._comma))
@@ -135,6 +141,11 @@ def parse_number(text: str) -> float:
     return value
 
 
+def _bytes(cells: pa.Array) -> NDArray[np.int8]:
+    """The storage behind the cells, in which a character can be ruled out at a glance."""
+    return np.frombuffer(cells.buffers()[2] or b"", np.int8)
+
+
 def _cast(cells: pa.Array) -> Floats:
     """Correctly rounded values. Infinities become NaN, and so are reported like any other word."""
     values = cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
@@ -151,12 +162,13 @@ def _plain(cells: pa.Array) -> Floats | None:
 
 def _replaced(cells: pa.Array, changes: dict[str, str]) -> pa.Array:
     for old, new in changes.items():
-        cells = pc.replace_substring(cells, old, new)
+        if (_bytes(cells).view(np.uint8) == old.encode()[0]).any():
+            cells = pc.replace_substring(cells, old, new)
     return cells
 
 
 def _respelt(cells: pa.Array) -> pa.Array:
-    if not matches(cells, f"[{''.join(_LOOKALIKES)}０-９]").any():
+    if _bytes(cells).min(initial=0) >= 0:
         return cells
     # Normalising every cell would turn 10² into 102.
     full_width = matches(cells, "^[！-～ -~]+$")

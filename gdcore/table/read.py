@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pandas as pd
@@ -13,6 +14,7 @@ from gdcore.table.columns import find_convention, read_column, sort_cells
 from gdcore.table.grid import Grid
 from gdcore.table.header import split_header, unique_names
 from gdcore.table.model import Remark, Table, check_size, is_numeric
+from gdcore.table.numbers import Numbers
 from gdcore.table.text import read_text
 from gdcore.table.wording import counted, quoted
 from gdcore.table.workbook import is_workbook, read_sheet
@@ -77,9 +79,11 @@ def _tabulate(grid: Grid, header_row: int | None, decimal: str | None, missing: 
     names, renamed = unique_names([given.get(j, "") for j in kept])
     remarks += renamed
 
-    sorted_cells = [
-        sort_cells(body.columns[j], missing, None if body.exact is None else body.exact[:, j]) for j in kept
-    ]
+    def sort(j: int) -> tuple[Numbers, list[Remark]]:
+        return sort_cells(body.columns[j], missing, None if body.exact is None else body.exact[:, j])
+
+    with ThreadPoolExecutor(2) as pool:  # Arrow works outside the interpreter's lock.
+        sorted_cells = list(pool.map(sort, kept))
     convention = find_convention([cells for cells, _ in sorted_cells], grid.separator, decimal)
     values = {}
     strays: dict[tuple[int, str], str] = {}

@@ -1,7 +1,7 @@
 """A script that unpacks one sheet: a workbook on standard input, JSON on standard output.
 
 Calamine lays a sheet out in full before its size can be asked, and aborts if memory runs out. A few bytes
-can place a cell billions of cells away, so it runs here, in a process of its own with bounded memory.
+can ask for gigabytes, so it runs here, in a process of its own with bounded memory.
 """
 
 import datetime
@@ -69,8 +69,8 @@ def main() -> None:
         answer = unpack(sys.stdin.buffer.read(), wanted, most_cells)
     except PasswordError:
         answer = {"fault": "locked"}
-    except (CalamineError, OSError, ValueError):
-        answer = {"fault": "damaged"}
+    except (CalamineError, OSError, ValueError) as error:
+        answer = {"fault": "large" if "limit exceeded" in str(error) else "damaged"}
     print(json.dumps(answer))
 
 

@@ -47,9 +47,9 @@ def read_text(data: bytes, header_row: int | None) -> tuple[Grid, list[Remark]]:
 
 
 def _decode(data: bytes) -> tuple[str, list[Remark]]:
-    # A table is not prose: judged on a real sample, valid UTF-8 full of symbols loses to Windows-1252.
+    # An empty sample takes the first encoding that is valid. Judged as prose, a table in UTF-8 can lose.
     found = charset_normalizer.from_bytes(
-        data, steps=1, chunk_size=4, cp_isolation=["utf_8", "utf_16", "cp1252"], preemptive_behaviour=False
+        data, steps=1, chunk_size=0, cp_isolation=["utf_8", "utf_16", "cp1252"], preemptive_behaviour=False
     ).best()
     text = str(found)
     if found is None or _OTHER_FORMAT.match(text[:1000]) or _CONTROL.search(text[:1000]):
@@ -123,7 +123,9 @@ def _find_separator(sample: str) -> str:
 
 def _split_regular(text: str, separator: str, line_count: int) -> Grid | None:
     """The quick way, for text with one row on each line and the same number of cells in each row."""
-    if separator in SPACES or ('"' in text and f'{separator} "' in text.replace("  ", " ")):
+    # Arrow honours a quotation mark only at the very start of a cell.
+    padded = ' "' in text and re.search(f'(?m)(^|[{separator}]) +"[^{separator}\\n]', text)
+    if separator in SPACES or padded:
         return None
     with suppress(pa.ArrowInvalid, csv.Error):
         width = max(len(next(_reader(text[:_SAMPLE_CHARACTERS], separator), [])), 1)

@@ -56,4 +56,5 @@ def test_tables_with_little_to_go_on():
     assert guess(x=[1, 2, 3], y=[5, 5, 5]) == ("y", ("x",))
     assert guess(x=[], y=[]) == ("y", ("x",))
     assert guess(a=["p", "q"]) == (None, ())
+    assert guess(kind=["p", "q", "p"], b=[1, 2, 4]) == ("b", ("kind",))
     assert guess(a=A) == ("a", ())

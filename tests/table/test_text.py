@@ -109,6 +109,10 @@ def test_years_as_names_are_a_doubt():
     assert said(table.doubts, "header row")
 
 
+def test_columns_that_pandas_numbered():
+    assert list(read(",0,1\n0,1.5,2\n1,3,4\n").frame) == ["col1", "0", "1"]
+
+
 def test_the_header_row_can_be_set():
     assert columns(read("\n10,20\n1,2\n", header_row=2)) == {"10": [1], "20": [2]}
     assert len(read(CLEAN, header_row=0).frame) == 4
@@ -141,7 +145,14 @@ def test_a_total_in_a_numeric_column_is_skipped():
 
 
 @pytest.mark.parametrize(
-    ("text", "row"), [(f"{CLEAN},2.25,2220\n", "Row 4"), (CLEAN.replace("Port", "North total"), "Row 2")]
+    ("text", "row"),
+    [
+        (f"{CLEAN},2.25,2220\n", "Row 4"),
+        (CLEAN.replace("Port", "North total"), "Row 2"),
+        (f"{CLEAN}All,0.75,740\n", "Row 4"),
+        (f"{CLEAN}Mean value,0.8,740\n", "Row 4"),
+        ("x,y\n1,2\n3,5\n4,4\n8,11\n", "Row 4"),
+    ],
 )
 def test_a_possible_total_is_a_doubt(text, row):
     assert said(read(text).doubts, row, "total")
