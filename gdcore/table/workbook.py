@@ -19,7 +19,8 @@ from gdcore.table.wording import listed, quoted
 _ZIP = b"PK\x03\x04"
 _XLS = b"\xd0\xcf\x11\xe0"
 _FAULTS = {
-    "damaged": "The file is damaged, or is not an xlsx, xls or ods workbook.",
+    # Calamine also fails to recognise an ods file that spans a hundred million cells.
+    "damaged": "The file is damaged, spans far too many cells, or is not an xlsx, xls or ods workbook.",
     "locked": "The workbook is protected by a password. Save a copy without one.",
     "large": f"The workbook is too large to read: a sheet may span {limits.WORKBOOK_CELLS:,} cells from A1 "
     "to its last cell. Delete any far-away cells, or save the sheet as CSV.",
