@@ -6,6 +6,7 @@ from gdcore.errors import InputError
 from gdcore.exact import least_squares
 from gdcore.explain import Reason, explain
 from gdcore.features import Feature
+from gdcore.practice.check import Marking, check_answer
 from gdcore.problem import Problem
 from gdcore.settings import Settings
 from gdcore.step import Step
@@ -15,12 +16,14 @@ __all__ = [
     "Diagnosis",
     "Feature",
     "InputError",
+    "Marking",
     "Problem",
     "Reason",
     "Run",
     "Settings",
     "Step",
     "Table",
+    "check_answer",
     "descend",
     "diagnose",
     "explain",

@@ -47,9 +47,7 @@ class Batches:
             return self._latest[1][rows]
 
 
-def batch_steps(
-    problem: Problem, settings: Settings, rate: float, state: Floats, steps: range
-) -> Iterator[Floats]:
+def batch_steps(problem: Problem, settings: Settings, rate: float, state: Floats, steps: range) -> Iterator[Floats]:
     """The states after each of `steps`, in blocks. A state is the weights, then any last push."""
     batches = Batches(len(problem.y), settings)
     rules = {size: Rule.of(problem, settings, size) for size in batches.sizes}

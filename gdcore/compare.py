@@ -26,9 +26,7 @@ SWEEP_RATES = 60
 def _varied(lesson: Lesson, **changes: Any) -> Trial:
     trial = lesson.trial()
     settings = replace(trial.settings, **{"rate_changes": (), **changes})
-    return replace(
-        trial, settings=replace(settings, steps=min(settings.steps, most_steps(lesson.problem(), settings)))
-    )
+    return replace(trial, settings=replace(settings, steps=min(settings.steps, most_steps(lesson.problem(), settings))))
 
 
 def _rates(lesson: Lesson) -> dict[str, Trial]:
@@ -45,10 +43,7 @@ def _scalings(lesson: Lesson) -> dict[str, Trial]:
 
 
 def _batches(lesson: Lesson) -> dict[str, Trial]:
-    return {
-        name: _varied(lesson, rate=None, batch_size=size)
-        for name, size in (("batch", None), ("row by row", 1))
-    }
+    return {name: _varied(lesson, rate=None, batch_size=size) for name, size in (("batch", None), ("row by row", 1))}
 
 
 def _momentum(lesson: Lesson) -> dict[str, Trial]:
@@ -109,9 +104,7 @@ def sweep(problem: Problem, settings: Settings) -> Sweep:
     settings = replace(settings, tolerance=None, rate_changes=())
     limit, start = rate_limit(problem, settings), start_weights(problem, settings)
     anchor = min(limit, 1e28) if math.isfinite(limit) else 1.0
-    shares = np.concatenate(
-        [np.geomspace(1e-4, 0.5, SWEEP_RATES - 20, endpoint=False), np.linspace(0.5, 1.45, 20)]
-    )
+    shares = np.concatenate([np.geomspace(1e-4, 0.5, SWEEP_RATES - 20, endpoint=False), np.linspace(0.5, 1.45, 20)])
     if settings.batch_rows(len(problem.y)) < len(problem.y):
         # Batches have no closed form, so all the sweep's runs share the work allowed for one.
         shares = np.geomspace(1e-3, 10, SWEEP_RATES // 2)

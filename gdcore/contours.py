@@ -13,9 +13,7 @@ POINTS = 33
 REACH = 0.75  # from the middle of a unit square to beyond its corners
 
 
-def contour_lines(
-    problem: Problem, ridge: float, pair: list[int], best: Floats, window: Floats
-) -> list[Floats]:
+def contour_lines(problem: Problem, ridge: float, pair: list[int], best: Floats, window: Floats) -> list[Floats]:
     """Lines of equal loss around `best`, any other weights held at their best values.
 
     `window` is [[low, low], [high, high]] for the pair, and each line is an array of points.

@@ -100,16 +100,12 @@ def _summary(run: Run, goal: Goal, verdict: Verdict, rate: float, limit: float, 
         too_large = max(run.rate_at(at) for at in (0, *dict(run.settings.rate_changes)) if at <= run.updates)
         rate = rate if rate >= limit else too_large
         bound = "the rate that is sure to be stable," if run.batches.partial else "the stable limit of"
-        return (
-            f"The rate {number(rate)} is {'at' if rate == limit else 'above'} {bound} {number(limit)}.{end}"
-        )
+        return f"The rate {number(rate)} is {'at' if rate == limit else 'above'} {bound} {number(limit)}.{end}"
     if verdict == "converged":
         return f"The weights match {'the' if goal.fit.unique else 'an'} exact fit {after}."
     if verdict == "zigzag":
         return f"The rate is over half the stable limit, so steps overshoot and swing back; {after} {rest}."
-    standing = (
-        f"The {sse} is {number(run.sse[-1], 4)} {after}, and the exact fit's is {number(goal.fit.sse, 4)}"
-    )
+    standing = f"The {sse} is {number(run.sse[-1], 4)} {after}, and the exact fit's is {number(goal.fit.sse, 4)}"
     if verdict == "noisy":
         return f"{standing}. Each batch pulls its own way."
     if abs(run.sse[-1] - goal.fit.sse) < 0.01 * goal.fit.sse:
@@ -123,9 +119,7 @@ def _causes(run: Run, verdict: Verdict, rate: float) -> list[str]:
     problem, causes = run.problem, []
     safe = safe_rate(problem, run.settings)
     if rate < safe / 4:
-        causes.append(
-            f"The rate is small: {number(safe)}, {about(safe / rate)} times as much, is still safe."
-        )
+        causes.append(f"The rate is small: {number(safe)}, {about(safe / rate)} times as much, is still safe.")
 
     sizes = np.where(problem.norms > 0, problem.norms, np.nan)
     features = sizes * np.where(problem.penalised > 0, 1, np.nan)

@@ -77,9 +77,7 @@ def start_weights(problem: Problem, settings: Settings) -> Floats:
 
 def check_work(problem: Problem, settings: Settings) -> None:
     if settings.steps > (most := most_steps(problem, settings)):
-        raise InputError(
-            f"{settings.steps:,} steps is too many. The limit for this table and update rule is {most:,}."
-        )
+        raise InputError(f"{settings.steps:,} steps is too many. The limit for this table and update rule is {most:,}.")
 
 
 def descend(
@@ -121,9 +119,7 @@ def descend(
     if end < len(states):  # let go of the room that was not used
         states, sse, loss = states[:end].copy(order="F"), sse[:end].copy(), loss[:end].copy()
     read_only(states)
-    return Run(
-        problem, settings, rate, states[:, :size], states[:, size:], read_only(sse), read_only(loss), ending
-    )
+    return Run(problem, settings, rate, states[:, :size], states[:, size:], read_only(sse), read_only(loss), ending)
 
 
 def _history(problem: Problem, settings: Settings, rate: float, state: Floats) -> Iterator[Floats]:

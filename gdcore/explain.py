@@ -51,18 +51,12 @@ def explain(step: Step) -> list[Reason]:
 
 
 def signs(values: Floats, noise: Floats) -> list[int]:
-    return [
-        (value > size) - (value < -size) for value, size in zip(values.tolist(), noise.tolist(), strict=True)
-    ]
+    return [(value > size) - (value < -size) for value, size in zip(values.tolist(), noise.tolist(), strict=True)]
 
 
 def _finding(name: str, is_intercept: bool, pull: int) -> str:
     if is_intercept:
-        return (
-            f"predictions are too {'low' if pull > 0 else 'high'} on average"
-            if pull
-            else "the errors are balanced"
-        )
+        return f"predictions are too {'low' if pull > 0 else 'high'} on average" if pull else "the errors are balanced"
     if pull:
         return f"the model is {'under' if pull > 0 else 'over'}estimating the impact of {name}"
     return f"the pulls on {name} are balanced"

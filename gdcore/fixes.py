@@ -44,9 +44,7 @@ def _finishing(lesson: Lesson, trial: Trial) -> Trial:
     needed, settings = _forecast(lesson, trial), trial.settings
     if settings.batch_size or needed > FEW_STEPS:
         return trial
-    return replace(
-        trial, settings=replace(settings, steps=max(settings.steps, _enough(needed)), tolerance=None)
-    )
+    return replace(trial, settings=replace(settings, steps=max(settings.steps, _enough(needed)), tolerance=None))
 
 
 def fixes(lesson: Lesson, diagnosis: Diagnosis) -> list[Fix]:
@@ -60,9 +58,7 @@ def fixes(lesson: Lesson, diagnosis: Diagnosis) -> list[Fix]:
         found.append(Fix("Use a safe rate", f"Sets the rate to {number(rate)}.", safe))
     elif verdict != "noisy" and diagnosis.rate < rate / 4 and _forecast(lesson, safe) <= FEW_STEPS:
         found.append(
-            Fix(
-                "Raise the rate", f"Sets the rate to {number(rate)}, which is safe.", _finishing(lesson, safe)
-            )
+            Fix("Raise the rate", f"Sets the rate to {number(rate)}, which is safe.", _finishing(lesson, safe))
         )
 
     whole = replace(safe, settings=replace(safe.settings, batch_size=None, shuffle_seed=None))

@@ -47,9 +47,9 @@ class Lesson:
 
     def __post_init__(self) -> None:
         check_scaling(self.scaling)
-        whole(self.step, "The step", 0, limits.STEPS)
+        object.__setattr__(self, "step", whole(self.step, "The step", 0, limits.STEPS))
         if self.start_seed is not None:
-            whole(self.start_seed, "The seed", 0, LARGEST_SEED)
+            object.__setattr__(self, "start_seed", whole(self.start_seed, "The seed", 0, LARGEST_SEED))
         for _, weight in self.start:
             real(weight, "A start weight")
         if len(self.features) > limits.COLUMNS:
@@ -113,9 +113,7 @@ class Lesson:
         lesson = replace(self, **{"settings": replace(self.settings, **changes), **own})
         if lesson.own_rate or lesson.settings.rate is None or not lesson.usable:
             return lesson
-        if lesson.scaling == self.scaling and lesson.settings.rate < rate_limit(
-            lesson.problem(), lesson.settings
-        ):
+        if lesson.scaling == self.scaling and lesson.settings.rate < rate_limit(lesson.problem(), lesson.settings):
             return lesson
         return replace(lesson, settings=replace(lesson.settings, rate=None))
 
@@ -141,6 +139,4 @@ class Lesson:
             start = tuple((feature.renamed(*renamed), weight) for feature, weight in start)
         names = set(table.frame.columns)
         features = tuple(feature for feature in features if names.issuperset(feature.columns))
-        return self.revised(
-            table=table, target=target if target in names else None, features=features, start=start
-        )
+        return self.revised(table=table, target=target if target in names else None, features=features, start=start)

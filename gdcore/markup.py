@@ -19,7 +19,7 @@ COMMANDS = {
 
 
 def to_html(formula: str) -> str:
-    return SCRIPT.sub(lambda found: _tag(*found.groups()), html.escape(formula))
+    return SCRIPT.sub(lambda found: _tag(*found.groups()), html.escape(formula.replace("; ", ";\u2003"), quote=False))
 
 
 def _tag(mark: str, text: str) -> str:
@@ -30,7 +30,11 @@ def to_latex(formula: str) -> str:
     """For use in maths mode."""
     formula = WORD.sub(r"\\text{\g<0>}", formula)
     formula = SCIENTIFIC.sub(r"\1{\\times}10^{\2}", formula)
-    return "".join(f"{COMMANDS[letter]} " if letter in COMMANDS else letter for letter in formula).strip()
+    # A command that ends in a letter needs a space before whatever follows.
+    latex = "".join(
+        COMMANDS[letter] + " " * COMMANDS[letter][-1].isalpha() if letter in COMMANDS else letter for letter in formula
+    )
+    return " ".join(latex.split())
 
 
 def to_text(formula: str) -> str:

@@ -28,11 +28,11 @@ class Course:
     def error(self) -> str:
         return " − ".join([self.target, self.prediction][:: self.sign])
 
-    def factor(self, rows: int | str) -> str:
-        """c as it is written before δ, with its × sign; empty when c is 1."""
+    def factor(self, rows: int | str, times: str = " × ") -> str:
+        """c as it is written before δ, with its times sign; empty when c is 1."""
         multiple, mean = LOSSES[self.loss]
         twice = round(2 * multiple)
-        return f"({twice}/{rows}) × " if mean else "2 × " if twice == 2 else ""
+        return f"({twice}/{rows}){times}" if mean else f"2{times}" if twice == 2 else ""
 
     def feature_symbol(self, index: int | str) -> str:
         return self.feature.format(f"_{{{index}}}")
@@ -44,6 +44,10 @@ class Course:
         """Each weight's symbol as plain text."""
         return [to_text(self.weight_symbol(index)) for index in subscripts(problem)]
 
+    def weight_titles(self, problem: Problem) -> list[str]:
+        """Each weight's symbol and name, as plain text."""
+        return [" ".join(pair) for pair in zip(self.weight_labels(problem), problem.names, strict=True)]
+
 
 def subscripts(problem: Problem) -> range:
     """Features count from 1, with or without an intercept."""
@@ -54,9 +58,7 @@ def subscripts(problem: Problem) -> range:
 COURSES = {
     course.loss: course
     for course in (
-        Course(
-            "Worked example (½ SSE)", "half_sse", 1, "t", "M_{w}(d)", "d{}", "α", "n", "SSE", "loss", "½ SSE"
-        ),
+        Course("Worked example (½ SSE)", "half_sse", 1, "t", "M_{w}(d)", "d{}", "α", "n", "SSE", "loss", "½ SSE"),
         Course("Lecture (RSS)", "sse", 1, "y", "ŷ", "h{}(x)", "η", "N", "RSS", "loss", "RSS"),
         Course("Ng (SSE / 2m)", "half_mse", -1, "y", "f(x)", "x{}", "α", "m", "SSE", "J", "SSE / 2m", "b"),
         Course("MSE (SSE / n)", "mse", -1, "y", "ŷ", "x{}", "η", "n", "SSE", "MSE", "SSE / n"),

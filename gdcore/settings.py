@@ -51,9 +51,7 @@ class Settings:
             raise InputError(f"The loss must be {listing(LOSSES, last='or')}.")
         if len(self.rate_changes) > limits.RATE_CHANGES:
             raise InputError(f"A run can change its rate {limits.RATE_CHANGES} times at most.")
-        changes = {
-            whole(at, "A rate change's step", 1, limits.STEPS): _rate(to) for at, to in self.rate_changes
-        }
+        changes = {whole(at, "A rate change's step", 1, limits.STEPS): _rate(to) for at, to in self.rate_changes}
         checked: dict[str, object] = {
             "steps": whole(self.steps, "The number of steps", 0, limits.STEPS),
             "ridge": real(self.ridge, "The ridge penalty λ", 0),

@@ -27,9 +27,7 @@ Document = dict[str, Any]
 def pack(document: Document, most: int = limits.LESSON_UNPACKED_BYTES) -> str:
     data = json.dumps(document, separators=(",", ":")).encode()
     if len(data) > most:
-        raise InputError(
-            f"This lesson is over the limit of {most // 2**20} MB. Share the table's own file instead."
-        )
+        raise InputError(f"This lesson is over the limit of {most // 2**20} MB. Share the table's own file instead.")
     level = 9 if len(data) < 100_000 else 1  # a link needs every character; a large file needs speed
     return f"{VERSION}.{base64.urlsafe_b64encode(zlib.compress(data, level)).decode().rstrip('=')}"
 
@@ -80,9 +78,7 @@ def choices_document(lesson: Lesson) -> Document:
         "intercept": lesson.intercept,
         "scaling": lesson.scaling,
         "settings": asdict(lesson.settings),
-        "start": [
-            [astuple(feature), weight] for feature, weight in lesson.start if used.issuperset(feature.columns)
-        ],
+        "start": [[astuple(feature), weight] for feature, weight in lesson.start if used.issuperset(feature.columns)],
         "start_seed": lesson.start_seed,
         "own_rate": lesson.own_rate,
         "step": lesson.step,

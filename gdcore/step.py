@@ -39,9 +39,7 @@ class Step:
         self.rule = Rule.of(problem, self.settings, len(self.y))
         self.push = self.rule.push(self.weights, self.delta_sums, self.last_push)
         self.change = self.rate * self.push
-        self.new_weights: Floats = (
-            run.weights[index + 1] if index < run.updates else self.weights + self.change
-        )
+        self.new_weights: Floats = run.weights[index + 1] if index < run.updates else self.weights + self.change
 
         # Rounding in the errors grows with the numbers that were subtracted to make them.
         norms = column_norms(x) if run.batches.partial else problem.norms

@@ -87,9 +87,7 @@ class Argument:
                 cause = "It answers only to this batch, with the other weights where they are now."
             else:
                 cause = "It is making up for the other weights, which are not yet right."
-            notes.append(
-                f"{self.symbol} is moving away from its value in the exact fit, {number(best[j])}. {cause}"
-            )
+            notes.append(f"{self.symbol} is moving away from its value in the exact fit, {number(best[j])}. {cause}")
         return notes
 
 
@@ -97,3 +95,9 @@ def argument(step: Step, j: int) -> Argument:
     errors = np.where(np.abs(step.errors) > step.error_noise, step.errors, 0.0)
     symbol = course_of(step).weight_labels(step.problem)[j]
     return Argument(step, j, symbol, explain(step)[j], errors * step.x[:, j])
+
+
+def most_telling(step: Step) -> int:
+    """The feature whose weight alone could lower the loss most."""
+    gains = np.abs(step.delta_sums) / np.maximum(step.problem.norms, 1e-300)
+    return int(np.where(step.problem.penalised > 0, gains, -1).argmax())

@@ -189,7 +189,20 @@ def old_and_new(step: Step, j: int, digits: int) -> tuple[str, str]:
 def weights_line(step: Step, digits: int) -> str:
     """The weights that the step starts from."""
     symbols = map(course_of(step).weight_symbol, subscripts(step.problem))
-    return ",  ".join(f"{symbol} = {old_and_new(step, j, digits)[0]}" for j, symbol in enumerate(symbols))
+    return "; ".join(f"{symbol} = {old_and_new(step, j, digits)[0]}" for j, symbol in enumerate(symbols))
+
+
+def givens(step: Step) -> list[str]:
+    """All that a hand calculation of the step needs besides the table."""
+    course, settings = course_of(step), step.settings
+    values = {course.rate: step.rate, "λ": settings.ridge, "β": settings.momentum}
+    lines = [weights_line(step, 12), *(f"{symbol} = {number(value, 12)}" for symbol, value in values.items() if value)]
+    if settings.momentum:
+        lines += [
+            f"v_{{{index}}} = {number(-step.last_push[j], 12)}" for j, index in enumerate(subscripts(step.problem))
+        ]
+    delta = f"δ_{{j}} = Σ ({course.error}) × {course.feature_symbol('j')}"
+    return ["; ".join(lines), "; ".join([stages(step)[0].formula, delta, *update_rule(step)])]
 
 
 def update_lines(step: Step, digits: int) -> list[Line]:
@@ -204,12 +217,8 @@ def update_lines(step: Step, digits: int) -> list[Line]:
             penalty = f"{_share(step)}{number(settings.ridge, 12)} × {_operand(step.weights[j], digits)}"
         change, gradient = _update(course, rate, len(step.y), delta, penalty)
         if settings.momentum:
-            before, after = (
-                _operand(-push[j], digits, step.push_noise[j]) for push in (step.last_push, step.push)
-            )
-            formula = (
-                f"v_{{{index}}} ← {number(settings.momentum)} × {before} {gradient} = {after.strip('()')}"
-            )
+            before, after = (_operand(-push[j], digits, step.push_noise[j]) for push in (step.last_push, step.push))
+            formula = f"v_{{{index}}} ← {number(settings.momentum)} × {before} {gradient} = {after.strip('()')}"
             lines.append(Line(formula, 8, j))
             change = f"− {rate} × {after}"
         lines.append(Line(f"{course.weight_symbol(index)} ← {old} {change} = {new}", 8, j))
@@ -229,9 +238,7 @@ def loss_line(step: Step, digits: int) -> Line:
 
 def weighted_sum(weights: Floats, x: Floats, intercept: bool, digits: int) -> str:
     """w₀ + w₁ × x₁ + … = the prediction."""
-    terms = [
-        f"{_operand(w, digits)} × {_operand(value, digits)}" for w, value in zip(weights, x, strict=True)
-    ]
+    terms = [f"{_operand(w, digits)} × {_operand(value, digits)}" for w, value in zip(weights, x, strict=True)]
     if intercept:
         terms[0] = number(weights[0], digits)
     if len(terms) > LONGEST_SUM:
@@ -260,9 +267,7 @@ def row_lines(step: Step, place: int, digits: int) -> list[Line]:
     return lines
 
 
-def prediction_lines(
-    step: Step, values: Mapping[str, float | str], best: Floats
-) -> tuple[list[Line], list[Line]]:
+def prediction_lines(step: Step, values: Mapping[str, float | str], best: Floats) -> tuple[list[Line], list[Line]]:
     """For a new row in the table's units: how it is scaled, then its prediction now and at the `best` weights."""
     course, problem = course_of(step), step.problem
     raw, scaling, digits = problem.new_row(values), problem.scaling, usual_digits(len(problem.y))

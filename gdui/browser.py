@@ -1,7 +1,6 @@
 """The few parts that must run in the browser, and HTML in which users' text stays text."""
 
 import html
-import re
 from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any
 
 import streamlit as st
 
+from gdcore.export.markdown import escape
 from gdui.charts.base import Picture
 
 
@@ -17,9 +17,7 @@ def asset(name: str) -> str:
     return (Path(__file__).with_name("web") / name).read_text(encoding="utf-8")
 
 
-def mount(
-    script: str, key: str, data: object = None, markup: str = "", **handlers: Callable[[Any], object]
-) -> Any:
+def mount(script: str, key: str, data: object = None, markup: str = "", **handlers: Callable[[Any], object]) -> Any:
     """Run web/<script>.js. Each handler is called with the value that the script sends under its name."""
 
     def callback(name: str) -> Callable[[], object]:
@@ -35,9 +33,7 @@ def mount(
 def panel(name: str, markup: str, run_id: str = "", pick: Callable[[Any], object] | None = None) -> None:
     """HTML whose `data-text` slots follow the player, and whose `data-pick` rows can be clicked."""
     handlers = {"pick": pick} if pick else {}
-    mount(
-        "panel", f"panel-{name}", {"html": markup, "run": run_id}, '<div class="gd-panel"></div>', **handlers
-    )
+    mount("panel", f"panel-{name}", {"html": markup, "run": run_id}, '<div class="gd-panel"></div>', **handlers)
 
 
 def chart(name: str, picture: Picture, height: int | None = None) -> None:
@@ -61,7 +57,7 @@ def say(sentences: str | Iterable[str], kind: str = "note") -> None:
 def named(name: str) -> dict[str, Any]:
     """Label arguments for a field that is named by the user: shown as text, and kept for screen readers."""
     say(name, "label")
-    return {"label": re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", name), "label_visibility": "collapsed"}
+    return {"label": escape(name), "label_visibility": "collapsed"}
 
 
 def table(head: Iterable[str], rows: Iterable[Iterable[str]], label: str) -> str:

@@ -25,7 +25,5 @@ def cards(run: Run, index: int, shown: list[int]) -> None:
             f"<footer><b>{slot(f'm{j}')}</b><span>δ<sub>{subscript}</sub> = {slot(f'd{j}')}</span></footer></section>"
         )
 
-    markup = (
-        f'<div class="gd-kicker">{slot("title")}</div><div class="gd-cards">{"".join(map(card, shown))}</div>'
-    )
+    markup = f'<div class="gd-kicker">{slot("title")}</div><div class="gd-cards">{"".join(map(card, shown))}</div>'
     panel("cards", markup, frame["run"])

@@ -35,9 +35,7 @@ def _largest_changes(run: Run) -> list[float]:
 
 
 def frames(run: Run, steps: list[int]) -> list[Frame]:
-    identity, largest = remember(
-        run.problem, ("scale", run.settings), lambda: (run_id(run), _largest_changes(run))
-    )
+    identity, largest = remember(run.problem, ("scale", run.settings), lambda: (run_id(run), _largest_changes(run)))
     return [{"run": identity, **_frame(run, index, largest)} for index in steps]
 
 
@@ -48,9 +46,7 @@ def _frame(run: Run, index: int, largest: list[float]) -> Frame:
     if index:
         change = f"{signed(sse - float(run.sse[index - 1]), digits, step.sse_noise)} since step {index - 1}"
     if course.loss_formula != course.sse or run.settings.ridge:
-        change += (
-            f" · {course.loss_name} {number(run.loss[index], digits, step.sse_noise * step.rule.factor / 2)}"
-        )
+        change += f" · {course.loss_name} {number(run.loss[index], digits, step.sse_noise * step.rule.factor / 2)}"
     text = {
         "sse": f"{course.sse} at step {index}: {number(sse, digits, step.sse_noise)}",
         "change": change.replace(". ·", " ·"),

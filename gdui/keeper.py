@@ -17,9 +17,7 @@ from gdui.sharing import lesson_file_button
 
 # Browsers allow a tab about five million characters.
 MOST_CELLS, MOST_CHARACTERS = 500_000, 4_000_000
-LOST = (
-    "Your table was too large for the browser to keep. Open it, or its lesson file, again on the Data page."
-)
+LOST = "Your table was too large for the browser to keep. Open it, or its lesson file, again on the Data page."
 
 
 def _packed(table: Table) -> str:

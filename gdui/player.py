@@ -47,9 +47,7 @@ def player(page: str, run: Run, stages: Stages | None = None, paced: bool = True
         },
         **{"last": run.updates, "most": state.last_reachable(run)},
         "nearby": [] if paced else film.nearby(run, index),
-        "stages": [
-            {"value": value, "label": label, "title": title} for value, (label, title) in stages.items()
-        ],
+        "stages": [{"value": value, "label": label, "title": title} for value, (label, title) in stages.items()],
     }
     mount("player", key, data, asset("player.html"), at=state.action(_moved))
     return index, stage

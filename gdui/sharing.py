@@ -3,12 +3,12 @@
 from typing import Literal
 from urllib.parse import urlencode
 
-import segno
 import streamlit as st
 
 from gdcore import share
 from gdcore.display import listing
 from gdcore.examples import example_name
+from gdcore.export.html import qr_code
 from gdcore.lesson import Lesson
 from gdui import state
 from gdui.browser import say
@@ -24,9 +24,7 @@ def app_address() -> str:
     return f"{root if on_a_page else address}/"
 
 
-def lesson_file_button(
-    lesson: Lesson, key: str, kind: Literal["secondary", "tertiary"] = "secondary"
-) -> None:
+def lesson_file_button(lesson: Lesson, key: str, kind: Literal["secondary", "tertiary"] = "secondary") -> None:
     st.download_button(
         "Save a lesson file",
         lambda: share.to_text(lesson),
@@ -60,12 +58,10 @@ def share_dialog(path: str) -> None:
     if link:
         st.code(link, language=None)
         if len(link) <= SCANNABLE:
-            code = segno.make_qr(link, error="l").svg_data_uri(light="white", border=3, omitsize=True)
+            code = qr_code(link).svg_data_uri(light="white", border=3, omitsize=True)
             st.html(f'<img class="gd-qr" src="{code}" alt="QR code of the link">')
         else:
             say("The link is too long for a QR code.")
         if address.startswith(("http://localhost", "http://127.")):
-            say(
-                "This address works only on this computer. To reach a class, host the app and share from there."
-            )
+            say("This address works only on this computer. To reach a class, host the app and share from there.")
     lesson_file_button(lesson, "share-file")

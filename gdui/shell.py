@@ -26,9 +26,7 @@ _tools: ContextVar[DeltaGenerator | None] = ContextVar("tools", default=None)
 
 def _pages(folder: Path) -> dict[str, st.Page]:
     # No icons: Streamlit would fetch one from the internet as the tab's icon.
-    return {
-        name: st.Page(folder / f"{name}.py", title=name.title(), default=name == PAGES[0]) for name in PAGES
-    }
+    return {name: st.Page(folder / f"{name}.py", title=name.title(), default=name == PAGES[0]) for name in PAGES}
 
 
 def enter(page_file: str) -> None:
@@ -78,6 +76,8 @@ def _toolbar(pages: dict[str, st.Page], name: str, presenting: bool) -> DeltaGen
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="toolbar"):
         known = EXAMPLES.get(example_name(lesson.table) or "")
         title, point = (known.title, known.point) if known else ("Your table", "")
+        if name == "practice" and "problem" in st.query_params:
+            title, point = "A generated problem", ""
         st.html(f'<div class="gd-title"><h1>{text(title)}</h1><span>{text(point)}</span></div>')
         if presenting:
             for other in PROJECTED:

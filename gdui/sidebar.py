@@ -80,9 +80,7 @@ def _tables(lesson: Lesson) -> None:
         state.open_lesson(own[key] if key in own else example(key, state.lesson().settings.loss))
 
     chosen = name or lesson.table.digest
-    mirror(
-        st.selectbox, "example", chosen, choose, label="Example", options=list(titles), format_func=titles.get
-    )
+    mirror(st.selectbox, "example", chosen, choose, label="Example", options=list(titles), format_func=titles.get)
     say(EXAMPLES[name].credit if name else "Edit it on the Data page.")
 
 
@@ -97,9 +95,7 @@ def _scale_rate(multiple: float) -> None:
 
 def _rate(lesson: Lesson, rate: float | None) -> None:
     label = f"Rate {COURSES[lesson.settings.loss].rate}" + " (safe default)" * (lesson.settings.rate is None)
-    number_box(
-        "rate", rate, _set_rate, label=label, help="Type 0.01 or 7e-12. Empty the box for a safe default."
-    )
+    number_box("rate", rate, _set_rate, label=label, help="Type 0.01 or 7e-12. Empty the box for a safe default.")
     with st.container(horizontal=True, gap="xsmall", key="rate-buttons"):
         for name, multiple in (("÷10", 0.1), ("÷2", 0.5), ("×2", 2), ("×10", 10)):
             st.button(name, on_click=state.action(_scale_rate, "sidebar"), args=(multiple,), width="stretch")
@@ -150,9 +146,9 @@ def _start(lesson: Lesson, problem: Problem) -> None:
         )
     if lesson.scaling != "none":
         say("These multiply the scaled features.")
-    symbols = COURSES[lesson.settings.loss].weight_labels(problem)
+    titles = COURSES[lesson.settings.loss].weight_titles(problem)
     for j, weight in enumerate(lesson.start_weights()):
-        number_box(f"start-{j}", weight, partial(set_weight, j), **named(f"{symbols[j]} {problem.names[j]}"))
+        number_box(f"start-{j}", weight, partial(set_weight, j), **named(titles[j]))
 
 
 def _model(lesson: Lesson) -> None:
@@ -168,9 +164,7 @@ def _change_rate_here(rate: float | None) -> None:
         _set_rate(rate)
     elif rate is not None:
         earlier = [change for change in lesson.settings.rate_changes if change[0] < lesson.step]
-        state.update(
-            replace(lesson, settings=replace(lesson.settings, rate_changes=[*earlier, (lesson.step, rate)]))
-        )
+        state.update(replace(lesson, settings=replace(lesson.settings, rate_changes=[*earlier, (lesson.step, rate)])))
 
 
 def _rule(lesson: Lesson) -> None:

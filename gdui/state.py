@@ -64,9 +64,7 @@ def edit(new: Lesson) -> None:
     """A change that Undo can take back."""
     stack = visit().undo
     stack.append(lesson())
-    while len(stack) > UNDO_STEPS or (
-        len(stack) > 1 and sum(old.table.frame.size for old in stack) > UNDO_CELLS
-    ):
+    while len(stack) > UNDO_STEPS or (len(stack) > 1 and sum(old.table.frame.size for old in stack) > UNDO_CELLS):
         del stack[0]
     update(new)
 

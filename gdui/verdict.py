@@ -44,9 +44,7 @@ def _detail(run: Run, diagnosis: Diagnosis) -> None:
     limit, noise = diagnosis.rate_limit, last.sse_noise
     share = f" ({number(100 * diagnosis.rate / limit, 3)}% of that)" if math.isfinite(limit) else ""
     facts = {
-        "Sure to be stable below" if run.batches.partial else "Largest stable rate": number(limit)
-        if share
-        else "any",
+        "Sure to be stable below" if run.batches.partial else "Largest stable rate": number(limit) if share else "any",
         "Rate": number(diagnosis.rate) + share,
         f"{course.sse} above the exact fit's": number(run.sse[-1] - diagnosis.best_sse, 6, noise),
         "More steps needed": steps_text(diagnosis),
@@ -61,14 +59,12 @@ def _detail(run: Run, diagnosis: Diagnosis) -> None:
     if problem.scaling.kind != "none":
         columns[f"At step {run.updates:,}, table units"] = problem.scaling.to_table_units(now)
         columns[f"{fit}, table units"] = problem.scaling.to_table_units(best)
-    symbols, colours = course.weight_labels(problem), weight_colours(problem)
+    titles, colours = course.weight_titles(problem), weight_colours(problem)
     rows = [
         [
-            swatch(colours[j]) + text(f"{symbols[j]} {problem.names[j]}"),
+            swatch(colours[j]) + text(titles[j]),
             *(
-                (signed if name == "Gap" else number)(
-                    values[j], 6, last.weight_noise[j] * ("units" not in name)
-                )
+                (signed if name == "Gap" else number)(values[j], 6, last.weight_noise[j] * ("units" not in name))
                 for name, values in columns.items()
             ),
         ]

@@ -24,8 +24,7 @@ class View:
 def choose_view(trace: Trace, page: str, panels: list[str], usual: list[str], log_sse: bool = False) -> View:
     """The toolbar's Charts menu. `usual` is the panels that presenter mode starts with."""
     problem = trace.run.problem
-    symbols = COURSES[trace.run.settings.loss].weight_labels(problem)
-    labels = [f"{symbol} {name}" for symbol, name in zip(symbols, problem.names, strict=True)]
+    labels = COURSES[trace.run.settings.loss].weight_titles(problem)
     calm, weights = trace.weights[: trace.calm], range(problem.size)
     scope = hash(problem.names)  # choices of weights hold only while the weights are the same
     lanes, pair = list(weights), busiest(problem, calm, 2) if problem.size > 1 else []

@@ -88,7 +88,5 @@ def worked_step(step: Step, shown: range, stage: int, row: int | None, digits: i
         )
     if row is not None:
         lines = due(row_lines(step, row, digits))
-        parts.append(
-            f'<section><div class="gd-kicker">Row {step.rows[row] + 1}</div><ul>{lines}</ul></section>'
-        )
+        parts.append(f'<section><div class="gd-kicker">Row {step.rows[row] + 1}</div><ul>{lines}</ul></section>')
     return "".join(parts) + "</div>"

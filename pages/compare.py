@@ -68,9 +68,7 @@ with st.container(gap=None):
         say(f"Not shown, because the data has changed since: {count(hidden, 'pinned run')}.")
     elif kind == PINNED and len(runs) == 1:
         say("Pin this run, then change a setting in the sidebar to see both.")
-traces = [
-    Trace.of(run, run_colour(place), "ABCDEF"[place], table_units=True) for place, run in enumerate(runs)
-]
+traces = [Trace.of(run, run_colour(place), "ABCDEF"[place], table_units=True) for place, run in enumerate(runs)]
 view = choose_view(
     Trace.of(current),
     "compare",
@@ -111,9 +109,7 @@ with st.container(horizontal=True, key="charts-compare"):
     if "Weights" in view.panels:
         chart(
             "Weights",
-            weights_picture(
-                traces, view.lanes, goal.weights if unique else None, note, "", view.log_steps, big
-            ),
+            weights_picture(traces, view.lanes, goal.weights if unique else None, note, "", view.log_steps, big),
         )
     if "Contours" in view.panels and view.pair:
         chart("Contours", landscape_picture(raw, ridge, traces, view.pair, goal.weights, unique, "", big))

@@ -20,12 +20,13 @@ with st.container():
     say(note for note in lesson.table.notes if note not in warnings)
     reading_options()
 
-left, right = st.columns([3, 2], gap="medium")
+left, right = st.columns([8, 7], gap="medium")
 with left:
     editor()
 with right:
     choose_columns(lesson)
     with state.guard():
         left_out(lesson, lesson.problem())
-if lesson.usable:
-    predict(state.run_with_progress([None])[0])
+    if lesson.usable:
+        with st.container(border=True), state.guard():
+            predict(state.run_with_progress([None])[0])

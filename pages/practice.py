@@ -1,5 +1,33 @@
-"""Practice."""
+"""Practice: have a hand calculation marked, guess the directions, or print worksheets."""
+
+import streamlit as st
 
 from gdui import shell
+from gdui.practice.answers import check_my_answer, quick_round, solution_if_asked
+from gdui.practice.question import choose_step, question
+from gdui.practice.worksheets import worksheets
+
+MODES = ("Check my answer", "Up or down?", "Worksheets")
 
 shell.enter(__file__)
+mode = st.segmented_control(
+    "Practice",
+    MODES,
+    default=MODES[0],
+    required=True,
+    key="practice",
+    label_visibility="collapsed",
+    persist_state="session",
+)
+
+if mode == "Worksheets":
+    worksheets()
+else:
+    step = choose_step()
+    left, right = st.columns(2, gap="medium")
+    with left:
+        question(step)
+    with right:
+        (check_my_answer if mode == MODES[0] else quick_round)(step)
+    if mode == MODES[0]:
+        solution_if_asked(step)

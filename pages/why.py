@@ -3,7 +3,7 @@
 import streamlit as st
 
 from gdcore.notation import COURSES
-from gdcore.why import argument
+from gdcore.why import argument, most_telling
 from gdui import shell, state
 from gdui.browser import chart, panel
 from gdui.charts.why import parabola_picture, pulls_picture, slope_picture
@@ -13,16 +13,13 @@ from gdui.pulls import headline, tug_of_war
 shell.enter(__file__)
 run = shell.current_run()
 problem, big = run.problem, state.visit().presenting
-symbols = COURSES[run.settings.loss].weight_labels(problem)
 
 with shell.tools():
     j = st.selectbox(
         "Weight",
         range(problem.size),
-        index=problem.names.index("bathrooms")
-        if "bathrooms" in problem.names
-        else int(problem.intercept and problem.size > 1),
-        format_func=lambda j: f"{symbols[j]} {problem.names[j]}",
+        index=most_telling(run.step(0)),
+        format_func=COURSES[run.settings.loss].weight_titles(problem).__getitem__,
         key=f"why-{hash(problem.names)}",
         label_visibility="collapsed",
         width=170,

@@ -62,9 +62,7 @@ def _houses() -> Lesson:
     area = draw.uniform(0.8, 3.2, 40).round(2)
     bathrooms = np.clip(np.round(area + draw.normal(0.3, 1.0, 40)), 1, 5)
     price = (50 + 100 * area + 40 * bathrooms + draw.normal(0, 15, 40)).round()
-    table = Table.from_columns(
-        {"area": area.tolist(), "bathrooms": bathrooms.tolist(), "price": price.tolist()}
-    )
+    table = Table.from_columns({"area": area.tolist(), "bathrooms": bathrooms.tolist(), "price": price.tolist()})
     return _lesson(table, "price", ["area", "bathrooms"], Settings(rate=0.001, steps=300), (50, 100, 5))
 
 

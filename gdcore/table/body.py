@@ -64,9 +64,7 @@ def _is_footer(grid: Grid, row: int) -> bool:
     first = int(grid.filled[row].argmax())
     label = cells[first]
     beside = [cell.as_py() or "" for cell in grid.columns[first][max(row - 2, 0) : row + 3]]
-    if _SUMMARY.fullmatch(label) or (
-        _SHORT_STATISTIC.fullmatch(label) and any(map(_SUMMARY.fullmatch, beside))
-    ):
+    if _SUMMARY.fullmatch(label) or (_SHORT_STATISTIC.fullmatch(label) and any(map(_SUMMARY.fullmatch, beside))):
         # A label that other rows have too is a category, such as "Average" beside "Good".
         return bool(marked(grid.columns[first], (label,)).sum() == 1)
     if Numbers(pa.array([label])).is_number[0]:

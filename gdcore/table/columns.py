@@ -46,15 +46,9 @@ class Convention:
 
 
 def find_convention(columns: list[Numbers], separator: str | None, decimal: str | None) -> Convention:
-    marks = {
-        mark for column in columns if column.plain is None and is_numbers(column) for mark in column.marks
-    }
+    marks = {mark for column in columns if column.plain is None and is_numbers(column) for mark in column.marks}
     # A plain column can only show a point, and nearly always does so at once.
-    heads = (
-        column.head()
-        for column in columns
-        if column.plain is not None and (column.plain[:1000] % 1 > 0).any()
-    )
+    heads = (column.head() for column in columns if column.plain is not None and (column.plain[:1000] % 1 > 0).any())
     if any(head.marks for head in heads):
         marks.add(".")
     return Convention(decimal, marks.pop() if len(marks) == 1 else None, "," if separator == ";" else ".")
@@ -86,9 +80,7 @@ def text_column(cells: pa.Array) -> pd.Series:
     return pd.Series(pd.array(cells, dtype="str"))
 
 
-def read_column(
-    column: Numbers, convention: Convention, missing: tuple[str, ...], trust_point: bool
-) -> Column:
+def read_column(column: Numbers, convention: Convention, missing: tuple[str, ...], trust_point: bool) -> Column:
     """`trust_point` says that 1.234 needs no second thought unless the file has decimal commas."""
     source = column.source
     if not is_numbers(column):
@@ -163,9 +155,7 @@ def _sign_remarks(column: Numbers) -> list[Remark]:
     signs = [sign for sign in f"{CURRENCIES}%" if matches(cells, f"[{sign}]").any()]
     remarks = []
     if len(signs) > 1:
-        remarks.append(
-            Remark(f"it mixes {' and '.join(signs)}. The signs were dropped, not converted.", True)
-        )
+        remarks.append(Remark(f"it mixes {' and '.join(signs)}. The signs were dropped, not converted.", True))
     elif signs:
         example = ", so 50% is 50" if signs == ["%"] else ""
         remarks.append(Remark(f"the {signs[0]} sign was dropped{example}."))

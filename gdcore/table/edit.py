@@ -138,9 +138,7 @@ def _put_numbers(column: Column, rows: np.ndarray, cells: Numbers) -> Column:
     retyped = set(rows.tolist())
     strays = {row: text for row, text in column.strays.items() if row not in retyped}
     strays |= zip(rows[cells.is_word].tolist(), cells.source.filter(cells.is_word).to_pylist(), strict=True)
-    unsure = zip(
-        rows[cells.ambiguous].tolist(), cells.source.filter(cells.ambiguous).to_pylist(), strict=True
-    )
+    unsure = zip(rows[cells.ambiguous].tolist(), cells.source.filter(cells.ambiguous).to_pylist(), strict=True)
     doubtful = [(row, cell) for row, cell in unsure if mark == "," or "," in cell]
     remarks = [
         Remark(f"{two_readings(cell, mark)}. To settle it, type it with no comma.", doubt=True, row=row)

@@ -53,9 +53,7 @@ def _decode(data: bytes) -> tuple[str, list[Remark]]:
     ).best()
     text = str(found)
     if found is None or _OTHER_FORMAT.match(text[:1000]) or _CONTROL.search(text[:1000]):
-        raise InputError(
-            "The file is not a table in a known format and encoding. Save it as CSV UTF-8 or as xlsx."
-        )
+        raise InputError("The file is not a table in a known format and encoding. Save it as CSV UTF-8 or as xlsx.")
     legacy = Remark("Read as Windows-1252 text. If letters look wrong, save the file as CSV UTF-8.")
     return text, [legacy] if found.encoding == "cp1252" else []
 
@@ -105,9 +103,7 @@ def _try(sample: str, separator: str) -> _Trial:
     width = max(counts, key=lambda width: (counts[width] + digits[width], width), default=1)
     if width == 1:
         return _Trial(separator, 0, 0, True)
-    return _Trial(
-        separator, counts[width], digits[width], not digits[width] or joined[width] >= counts[width]
-    )
+    return _Trial(separator, counts[width], digits[width], not digits[width] or joined[width] >= counts[width])
 
 
 def _find_separator(sample: str) -> str:
@@ -134,9 +130,7 @@ def _split_regular(text: str, separator: str, line_count: int) -> Grid | None:
         table = pyarrow.csv.read_csv(
             pa.BufferReader(text.encode()),
             pyarrow.csv.ReadOptions(column_names=names),
-            pyarrow.csv.ParseOptions(
-                delimiter=separator, newlines_in_values='"' in text, ignore_empty_lines=False
-            ),
+            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values='"' in text, ignore_empty_lines=False),
             pyarrow.csv.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(names, pa.string())),
         )
         if len(table) == line_count:
@@ -163,9 +157,7 @@ def _split(text: str, separator: str) -> tuple[Grid, list[Remark]]:
             widths.append(len(row))
             line = reader.line_num + 1
     except csv.Error:
-        raise InputError(
-            f"Line {line} has a very long cell, or a quotation mark that is not closed."
-        ) from None
+        raise InputError(f"Line {line} has a very long cell, or a quotation mark that is not closed.") from None
     remarks = [
         Remark(
             f"Lines {first} to {last} were read as one row, because a quotation mark joins them. "

@@ -61,14 +61,17 @@ def axes(
     """The plot area and both axes. Their ends come from `meta`, so they hold still while marks move."""
 
     def scale(name: str, kind: Any) -> alt.Scale:
-        return alt.Scale(type=kind, domain=expr(f"[meta.{name}0, meta.{name}1]"), nice=False, zero=False)
+        zero: dict[str, Any] = {} if kind == "log" else {"zero": False}
+        return alt.Scale(type=kind, domain=expr(f"[meta.{name}0, meta.{name}1]"), nice=False, **zero)
 
     across = alt.Axis(title=x_title, labelExpr=TICK, tickCount=expr("max(2, width / (font * 7))"), grid=False)
     if x_kind == "symlog":
         across.values = [0, *(10**power for power in range(7))]
     elif steps:
         across.tickMinStep = 1
-    up = y_title and alt.Axis(title=y_title, labelExpr=TICK, tickCount=expr("max(2, height / (font * 3.5))"))
+    up = y_title and alt.Axis(
+        title=y_title, labelExpr=TICK, tickCount=expr("max(2, height / (font * 3.5))"), grid=y_kind != "log"
+    )
     return (
         layer("meta")
         .mark_rect(opacity=0, style="plot")
@@ -109,10 +112,7 @@ def picture(
 def _arrow(columns: Columns) -> pa.Table:
     arrays = {name: np.asarray(values) for name, values in columns.items()}
     return pa.table(
-        {
-            name: array.tolist() if array.dtype.kind == "U" else array.astype(float)
-            for name, array in arrays.items()
-        }
+        {name: array.tolist() if array.dtype.kind == "U" else array.astype(float) for name, array in arrays.items()}
     )
 
 
@@ -154,10 +154,7 @@ def _finish(layers: list[alt.Chart], big: bool) -> dict[str, Any]:
 
 def stacked(parts: Iterable[Columns], *names: str) -> Columns:
     """One dataset from several, in which a single value stands for a whole column."""
-    filled = [
-        dict(zip(part, np.broadcast_arrays(*map(np.atleast_1d, part.values())), strict=True))
-        for part in parts
-    ]
+    filled = [dict(zip(part, np.broadcast_arrays(*map(np.atleast_1d, part.values())), strict=True)) for part in parts]
     return {name: np.concatenate([part[name] for part in filled] or [[]]) for name in names}
 
 
@@ -190,9 +187,7 @@ def held(value: str, axis: str) -> str:
 def arrow(chart: alt.Chart, ink: Any = INK) -> list[alt.Chart]:
     """From (x, y) to (x2, y2)."""
     dx, dy = "scale('x', datum.x2) - scale('x', datum.x)", "scale('y', datum.y) - scale('y', datum.y2)"
-    head = chart.mark_point(
-        shape="triangle-up", color=ink, clip=True, angle=expr(f"atan2({dx}, {dy}) * 180 / PI")
-    )
+    head = chart.mark_point(shape="triangle-up", color=ink, clip=True, angle=expr(f"atan2({dx}, {dy}) * 180 / PI"))
     shaft = chart.mark_rule(clip=True, color=ink, strokeWidth=expr("thick"))
     moved = "datum.x != datum.x2 || datum.y != datum.y2"
     return [

@@ -56,10 +56,7 @@ def _step_axis(log_steps: bool, title: str | None, kind: str = "linear") -> list
 
 def _changes(traces: list[Trace]) -> Columns:
     changes = [
-        change
-        for trace in traces
-        for change in trace.run.settings.rate_changes
-        if change[0] <= trace.run.updates
+        change for trace in traces for change in trace.run.settings.rate_changes if change[0] <= trace.run.updates
     ]
     return {"x": [at for at, _ in changes], "text": [f"rate {number(rate)}" for _, rate in changes]}
 
@@ -77,9 +74,9 @@ def _weight_layers(playing: bool, log_steps: bool) -> list[alt.Chart]:
         lanes.mark_text(**label, x=2, align="left", fontWeight=600, limit=expr("0.55 * width")).encode(
             y("top"), text="name:N"
         ),
-        lanes.mark_text(
-            **label, x=expr("width"), align="right", opacity=0.8, limit=expr("0.43 * width")
-        ).encode(y("top"), text="best:N"),
+        lanes.mark_text(**label, x=expr("width"), align="right", opacity=0.8, limit=expr("0.43 * width")).encode(
+            y("top"), text="best:N"
+        ),
         layer("ticks")
         .mark_text(x=-6, align="right", opacity=0.8, fontSize=expr("0.9 * font"))
         .encode(y(), text="text:N"),
@@ -88,9 +85,7 @@ def _weight_layers(playing: bool, log_steps: bool) -> list[alt.Chart]:
     ]
     if not playing:
         return [*layers, *heading("'Weights'", "meta.note")]
-    height = (
-        "datum.top - 1 + clamp((now.w[datum.j] - datum.low) / datum.span, 0, 1) * datum.room + datum.floor"
-    )
+    height = "datum.top - 1 + clamp((now.w[datum.j] - datum.low) / datum.span, 0, 1) * datum.room + datum.floor"
     dots = live("lanes", x="now.step", y=height).mark_point().encode(x(), y(), colour())
     return [*layers, dots, *heading("now.step < 0 ? 'Weights' : 'Weights at step ' + now.step", "meta.note")]
 
@@ -126,9 +121,7 @@ def weights_picture(
             ticks.append({"y": base + level, "text": number(value, digits, 1e-9 * (high - low))})
         own = weight_colours(problem)[j]
         scale = {"low": low, "span": high - low, "floor": floor, "room": room, "top": base - floor + 1}
-        lanes.append(
-            {"j": j, "name": f"{symbols[j]} {problem.names[j]}", "best": best_text, "colour": own, **scale}
-        )
+        lanes.append({"j": j, "name": f"{symbols[j]} {problem.names[j]}", "best": best_text, "colour": own, **scale})
         for trace in traces:
             share = (near(trace.weights[:, j], (low, high)) - low) / (high - low)
             # A line ends where it leaves its lane.
@@ -195,9 +188,7 @@ def sse_axis(values: Floats, least: float, log: bool) -> tuple[tuple[float, floa
     return ends, {"least": bottom if below else least, "leastText": text}
 
 
-def sse_picture(
-    traces: list[Trace], least: float, run_id: str, log_steps: bool, log_sse: bool, big: bool
-) -> Picture:
+def sse_picture(traces: list[Trace], least: float, run_id: str, log_steps: bool, log_sse: bool, big: bool) -> Picture:
     name = COURSES[traces[0].run.settings.loss].sse
     whole = log_sse and len(traces) == 1  # a log axis has room for an explosion
     values = np.concatenate([trace.sse[slice(None) if whole else part] for trace, part in in_view(traces)])
@@ -210,13 +201,10 @@ def sse_picture(
         line = {"line": trace.label, "label": trace.label, "colour": trace.colour or INK}
         lines.append({"x": trace.steps, "step": trace.steps, "y": sse, **line})
         # Labels are staggered, so that they stay apart on curves that meet.
-        inside = np.flatnonzero((sse <= ends[1]) & (trace.steps <= trace.run.updates * (1 - 0.07 * place)))[
-            -1
-        ]
+        inside = np.flatnonzero((sse <= ends[1]) & (trace.steps <= trace.run.updates * (1 - 0.07 * place)))[-1]
         labels.append({"x": trace.steps[inside], "y": sse[inside], "label": trace.label})
     courses = (
-        f"{trace.label} from {number(trace.sse[0], 4)} to {number(trace.sse[-1], 4)}".strip()
-        for trace in traces
+        f"{trace.label} from {number(trace.sse[0], 4)} to {number(trace.sse[-1], 4)}".strip() for trace in traces
     )
     return picture(
         _sse_layers,

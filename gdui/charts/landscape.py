@@ -33,10 +33,7 @@ PATH_COLOUR = "#8B78D8"
 
 def window(traces: list[Trace], pair: list[int], best: Floats) -> Floats:
     """[[low, low], [high, high]]: room for the paths and the optimum."""
-    ends = [
-        extent(best[j], *(trace.weights[part, j] for trace, part in in_view(traces)), margin=0.3)
-        for j in pair
-    ]
+    ends = [extent(best[j], *(trace.weights[part, j] for trace, part in in_view(traces)), margin=0.3) for j in pair]
     return np.array(ends).T
 
 
@@ -80,8 +77,7 @@ def landscape_picture(
 ) -> Picture:
     """`problem`, `best` and the traces' weights are all in the same units."""
     box = window(traces, pair, best)
-    symbols = COURSES[traces[0].run.settings.loss].weight_labels(problem)
-    titles = [f"{symbols[j]} {problem.names[j]}" for j in pair]
+    titles = [COURSES[traces[0].run.settings.loss].weight_titles(problem)[j] for j in pair]
     contours = [
         {"x": points[:, 0], "y": points[:, 1], "line": line, "order": np.arange(len(points))}
         for line, points in enumerate(contour_lines(problem, ridge, pair, best, box))
@@ -90,10 +86,13 @@ def landscape_picture(
     for trace in traces:
         # Far points are drawn in along their own direction, so that lines leave the chart at a true angle.
         offsets = (trace.weights[:, pair] - box.mean(axis=0)) / (box[1] - box[0])
-        offsets /= np.maximum(np.abs(offsets).max(axis=1, keepdims=True) / 50, 1)
-        across, up = (box.mean(axis=0) + offsets * (box[1] - box[0]))[: trace.calm + 8].T
+        distance = np.abs(offsets).max(axis=1)
+        offsets /= np.maximum(distance / 50, 1)[:, None]
+        # A path that has left for good would only scribble over the others.
+        kept = slice(int(np.flatnonzero(distance <= 0.5)[-1]) + 3)
+        across, up = (box.mean(axis=0) + offsets * (box[1] - box[0]))[kept].T
         line = {"line": trace.label, "label": trace.label, "colour": trace.colour or PATH_COLOUR}
-        lines.append({"x": across, "y": up, "step": trace.steps[: trace.calm + 8], **line})
+        lines.append({"x": across, "y": up, "step": trace.steps[kept], **line})
     sliced = problem.size > 2
     note = "A slice: other weights at the best fit. The path is its shadow." if sliced else ""
     best_text = "best fit" if unique else "one of many best fits"

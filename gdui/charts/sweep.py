@@ -18,9 +18,7 @@ def _layers(name: str) -> list[alt.Chart]:
         axes("rate", name, "log", "log"),
         *least_line(),
         marks.mark_rule(strokeDash=[5, 4]).encode(alt.Color("colour:N", scale=None)),
-        marks.mark_text(align="right", baseline="top", dx=-5).encode(
-            alt.Y("drop:Q", scale=None), text="text:N"
-        ),
+        marks.mark_text(align="right", baseline="top", dx=-5).encode(alt.Y("drop:Q", scale=None), text="text:N"),
         layer("curve").mark_line(clip=True, color=COLOURS[1]).encode(x(), y()),
         *heading("meta.title", "meta.note"),
     ]

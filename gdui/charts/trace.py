@@ -19,9 +19,7 @@ class Trace:
     @classmethod
     def of(cls, run: Run, colour: str = "", label: str = "", table_units: bool = False) -> "Trace":
         steps = drawn_steps(run)
-        weights = (
-            run.problem.scaling.to_table_units(run.weights[steps]) if table_units else run.weights[steps]
-        )
+        weights = run.problem.scaling.to_table_units(run.weights[steps]) if table_units else run.weights[steps]
         return cls(run, steps, weights, int((steps <= last_calm_step(run)).sum()), colour, label)
 
     @property

@@ -34,9 +34,7 @@ def _across(argument: Argument, drawn: Ints) -> tuple[Floats, str]:
     step = argument.step
     if argument.is_intercept:
         return step.rows[drawn] + 1.0, "row"
-    return step.x[drawn, argument.j], argument.reason.name + " (scaled)" * (
-        step.problem.scaling.kind != "none"
-    )
+    return step.x[drawn, argument.j], argument.reason.name + " (scaled)" * (step.problem.scaling.kind != "none")
 
 
 def _pull_layers(x_title: str, y_title: str) -> list[alt.Chart]:

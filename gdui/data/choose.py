@@ -25,9 +25,7 @@ def _add_feature() -> None:
     lesson, form = state.lesson(), st.session_state
     kind = form["made-kind"]
     other = form["made-other"] if kind == "product" else ""
-    feature = Feature(
-        form["made-column"], kind, other, parse_number(form["made-power"]) if kind == "power" else 2.0
-    )
+    feature = Feature(form["made-column"], kind, other, parse_number(form["made-power"]) if kind == "power" else 2.0)
     if feature in lesson.features:
         raise InputError(f"“{feature.name}” is a feature already.")
     revised = lesson.revised(features=(*lesson.features, feature))
@@ -59,9 +57,7 @@ def choose_columns(lesson: Lesson) -> None:
         options=targets,
         placeholder="A column of numbers",
     )
-    offered = dict.fromkeys(
-        [*(Feature(name) for name in frame.columns if name != lesson.target), *lesson.features]
-    )
+    offered = dict.fromkeys([*(Feature(name) for name in frame.columns if name != lesson.target), *lesson.features])
     # The widget tells options apart by label, and a column can have the name of a made feature.
     by_label: dict[str, Feature] = {}
     for feature in offered:
@@ -71,9 +67,7 @@ def choose_columns(lesson: Lesson) -> None:
         st.multiselect,
         "features",
         [labels[feature] for feature in lesson.features],
-        lambda chosen: state.edit(
-            state.lesson().revised(features=tuple(by_label[label] for label in chosen))
-        ),
+        lambda chosen: state.edit(state.lesson().revised(features=tuple(by_label[label] for label in chosen))),
         label="Features",
         options=list(by_label),
         wrap=True,
@@ -88,9 +82,7 @@ def left_out(lesson: Lesson, problem: Problem) -> None:
     with st.expander("Rows left out"):
         frame = lesson.table.frame[lesson.columns].iloc[problem.dropped[:MOST_DROPPED]]
         cells = frame.astype(object).where(frame.notna(), "gap").itertuples()
-        rows = [
-            [str(row + 1), *(text(value).removesuffix(".0") for value in values)] for row, *values in cells
-        ]
+        rows = [[str(row + 1), *(text(value).removesuffix(".0") for value in values)] for row, *values in cells]
         st.html(table(["row", *map(text, frame.columns)], rows, "Rows left out"))
         if len(problem.dropped) > MOST_DROPPED:
             say(f"These are the first {MOST_DROPPED} of {len(problem.dropped):,}.")

@@ -78,9 +78,7 @@ def _columns_menu(table: Table) -> None:
             state.edit(lesson.with_table(rename_column(lesson.table, old, new), (old, new)))
         else:
             state.edit(
-                lesson.with_table(
-                    add_column(lesson.table, new) if kind == "Add" else delete_column(lesson.table, old)
-                )
+                lesson.with_table(add_column(lesson.table, new) if kind == "Add" else delete_column(lesson.table, old))
             )
 
     with (
@@ -111,8 +109,6 @@ def editor() -> None:
         )
         say(f"{count(rows, 'row')} × {count(width, 'column')}")
     if rows > window:
-        wanted = st.number_input(
-            f"Show {window:,} rows from row", 1, None, step=window, key="first-row", width=220
-        )
+        wanted = st.number_input(f"Show {window:,} rows from row", 1, None, step=window, key="first-row", width=220)
         first = min(wanted, rows) - 1
     _grid(table, first, window)

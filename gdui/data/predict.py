@@ -7,17 +7,17 @@ from gdcore.engine import Run
 from gdcore.table import parse_number
 from gdcore.worked import Line, prediction_lines
 from gdui import state
-from gdui.browser import named, text
+from gdui.browser import named, say, text
 from gdui.worked import formula_lines
 
 
 def predict(run: Run) -> None:
     problem, step = run.problem, run.step(state.step_of(run))
-    st.subheader("Predict", anchor=False)
+    say("Predict a new row", "kicker")
     entered: dict[str, str] = {}
     with st.container(horizontal=True):
         for name in problem.inputs:
-            with st.container(width=160):
+            with st.container(width=125):
                 if name in problem.levels:
                     entered[name] = st.selectbox(
                         options=problem.levels[name],
@@ -30,9 +30,7 @@ def predict(run: Run) -> None:
                     entered[name] = st.text_input(
                         value=first, key=f"value-{name}-{first}", persist_state="session", **named(name)
                     )
-    values = {
-        name: value if name in problem.levels else parse_number(value) for name, value in entered.items()
-    }
+    values = {name: value if name in problem.levels else parse_number(value) for name, value in entered.items()}
 
     diagnosis = state.diagnosis(run)
     scaled, (now, best) = prediction_lines(step, values, diagnosis.best_weights)

@@ -32,9 +32,7 @@ def _bring(data: bytes) -> None:
 
 def _read(source: Source, options: dict[str, Any]) -> None:
     table, lesson = read_table(source.data, **options), state.lesson()
-    again = lesson.table.digest in source.tables and list(table.frame.columns) == list(
-        lesson.table.frame.columns
-    )
+    again = lesson.table.digest in source.tables and list(table.frame.columns) == list(lesson.table.frame.columns)
     if again and lesson.target:
         state.edit(lesson.with_table(table))
     else:
@@ -60,9 +58,7 @@ def _paste() -> None:
 
 def _blank() -> None:
     state.open_lesson(
-        replace(
-            Lesson.guessed(blank_table(), state.lesson().settings.loss), target="y", features=(Feature("x"),)
-        )
+        replace(Lesson.guessed(blank_table(), state.lesson().settings.loss), target="y", features=(Feature("x"),))
     )
 
 

@@ -26,20 +26,14 @@ def random_problem(seed, kind="plain", scaling="none"):
         x = (x + 3) * 10.0 ** draw.integers(-1, 4, features)
     if kind == "deficient":
         x = np.column_stack([x, 2 * x[:, 0]])
-    y = (
-        x @ draw.normal(size=x.shape[1])
-        + 2
-        + draw.normal(size=rows) * (1e-7 if kind == "near-perfect" else 1)
-    )
+    y = x @ draw.normal(size=x.shape[1]) + 2 + draw.normal(size=rows) * (1e-7 if kind == "near-perfect" else 1)
     return problem_of(np.column_stack([x, y]), intercept=bool(draw.integers(4)), scaling=scaling)
 
 
 @st.composite
 def small_tables(draw):
     width = draw(st.integers(2, 4))
-    return draw(
-        st.lists(st.lists(st.integers(-9, 9), min_size=width, max_size=width), min_size=1, max_size=6)
-    )
+    return draw(st.lists(st.lists(st.integers(-9, 9), min_size=width, max_size=width), min_size=1, max_size=6))
 
 
 def oracle(rows, intercept, start, rate, steps, loss, ridge=0, momentum=0, batch_size=None):
@@ -52,9 +46,7 @@ def oracle(rows, intercept, start, rate, steps, loss, ridge=0, momentum=0, batch
     for step in range(steps):
         batch = batches[step % len(batches)]
         n = len(batch)
-        k = {"half_sse": Fraction(1, 2), "sse": 1, "half_mse": Fraction(1, 2 * n), "mse": Fraction(1, n)}[
-            loss
-        ]
+        k = {"half_sse": Fraction(1, 2), "sse": 1, "half_mse": Fraction(1, 2 * n), "mse": Fraction(1, n)}[loss]
         misses = [sum(a * b for a, b in zip(w, x, strict=True)) - y for x, y in batch]
         for j in range(len(w)):
             slope = 2 * sum(miss * x[j] for miss, (x, _) in zip(misses, batch, strict=True))

@@ -31,9 +31,7 @@ def test_just_under_the_limit_converges_and_just_over_diverges(seed, rule):
     assert over.sse[-1] > 1e6 * over.sse[0]
 
 
-@given(
-    seeds, rules, st.sampled_from(["plain", "deficient", "near-perfect"]), st.sampled_from([0.02, 0.3, 0.9])
-)
+@given(seeds, rules, st.sampled_from(["plain", "deficient", "near-perfect"]), st.sampled_from([0.02, 0.3, 0.9]))
 def test_the_forecast_is_within_a_factor_of_two(seed, rule, kind, share):
     problem = random_problem(seed, kind)
     settings = gd.Settings(steps=3, **rule)
@@ -100,6 +98,4 @@ def test_the_sweep_agrees_with_real_runs(rule):
     run = example("houses").revised(steps=50, **rule).run()
     swept = sweep(run.problem, run.settings)
     for rate, sse in zip(swept.rates, swept.sse, strict=True):
-        assert sse == pytest.approx(
-            gd.descend(run.problem, replace(run.settings, rate=rate)).sse[-1], rel=1e-6
-        )
+        assert sse == pytest.approx(gd.descend(run.problem, replace(run.settings, rate=rate)).sse[-1], rel=1e-6)

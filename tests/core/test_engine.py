@@ -43,9 +43,7 @@ def test_a_step_follows_the_finite_difference_gradient(seed, loss, ridge):
     def loss_at(weights):
         return gd.descend(problem, replace(settings, start=weights)).loss[0]
 
-    gradient = [
-        (loss_at(start + nudge) - loss_at(start - nudge)) / 2e-4 for nudge in 1e-4 * np.eye(problem.size)
-    ]
+    gradient = [(loss_at(start + nudge) - loss_at(start - nudge)) / 2e-4 for nudge in 1e-4 * np.eye(problem.size)]
     moved = gd.descend(problem, replace(settings, start=start)).weights[1] - start
     assert -moved / 1e-3 == pytest.approx(gradient, rel=1e-5, abs=1e-5)
 
@@ -85,25 +83,19 @@ def test_long_leaps_agree_with_single_steps(kind):
     problem = random_problem(5, kind)
     settings = gd.Settings(steps=30_000, start=[1.0] * problem.size)
     settings = replace(settings, rate=0.9 * rate_limit(problem, settings))
-    assert gd.descend(problem, settings).weights == pytest.approx(
-        single_steps(problem, settings), rel=1e-9, abs=1e-10
-    )
+    assert gd.descend(problem, settings).weights == pytest.approx(single_steps(problem, settings), rel=1e-9, abs=1e-10)
 
 
 @given(seeds, st.sampled_from(["zscore", "zscore_sample", "range"]), st.sampled_from([0.5, 20.0]))
 def test_ridge_reaches_its_closed_form(seed, scaling, ridge):
     problem = random_problem(seed, scaling=scaling)
-    closed = np.linalg.solve(
-        problem.x.T @ problem.x + ridge * np.diag(problem.penalised), problem.x.T @ problem.y
-    )
+    closed = np.linalg.solve(problem.x.T @ problem.x + ridge * np.diag(problem.penalised), problem.x.T @ problem.y)
     run = gd.descend(problem, gd.Settings(steps=100_000, ridge=ridge))
     assert run.weights[-1] == pytest.approx(closed, rel=1e-6, abs=1e-8)
     assert gd.least_squares(problem, ridge) == pytest.approx(problem.scaling.to_table_units(closed), abs=1e-8)
 
 
-@given(
-    seeds, st.sampled_from(["plain", "unscaled", "deficient"]), st.sampled_from(["none", "zscore", "range"])
-)
+@given(seeds, st.sampled_from(["plain", "unscaled", "deficient"]), st.sampled_from(["none", "zscore", "range"]))
 def test_the_exact_fit_predicts_as_lstsq_does_in_table_units(seed, kind, scaling):
     problem = random_problem(seed, kind, scaling)
     expected = problem.raw @ np.linalg.lstsq(problem.raw, problem.y, rcond=1e-11)[0]
@@ -112,9 +104,7 @@ def test_the_exact_fit_predicts_as_lstsq_does_in_table_units(seed, kind, scaling
 
 def test_row_by_row_agrees_with_scikit_learn():
     problem = problem_of(np.random.default_rng(3).normal(size=(25, 4)))
-    model = SGDRegressor(
-        penalty=None, learning_rate="constant", eta0=0.02, shuffle=False, max_iter=4, tol=None
-    )
+    model = SGDRegressor(penalty=None, learning_rate="constant", eta0=0.02, shuffle=False, max_iter=4, tol=None)
     model.fit(problem.x[:, 1:], problem.y)
     run = gd.descend(problem, gd.Settings(rate=0.02, steps=100, batch_size=1))
     assert run.weights[-1] == pytest.approx([*model.intercept_, *model.coef_], rel=1e-10)
@@ -131,9 +121,7 @@ def test_shuffled_steps_replay_and_each_pass_uses_every_row_once():
         assert (step.weights + step.change == run.weights[index + 1]).all()
 
 
-@given(
-    seeds, st.sampled_from(LOSSES), st.sampled_from([0, 0.9]), st.sampled_from([None, 1, 7]), st.booleans()
-)
+@given(seeds, st.sampled_from(LOSSES), st.sampled_from([0, 0.9]), st.sampled_from([None, 1, 7]), st.booleans())
 def test_the_default_rate_is_round_and_never_diverges(seed, loss, momentum, batch_size, ridge):
     problem = random_problem(seed, "unscaled")
     settings = gd.Settings(steps=400, loss=loss, momentum=momentum, batch_size=batch_size, ridge=1e4 * ridge)

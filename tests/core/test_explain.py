@@ -29,9 +29,7 @@ def test_every_sentence_is_true_of_its_step(rows, loss, ridge, momentum, batch_s
             assert reason.direction == np.sign(move) or (reason.direction == 0 and abs(move) < 1e-11)
             assert ("increase" in sentence) == (reason.direction > 0)
             assert ("decrease" in sentence) == (reason.direction < 0)
-            said = ("underest" in sentence or "too low" in sentence) - (
-                "overest" in sentence or "too high" in sentence
-            )
+            said = ("underest" in sentence or "too low" in sentence) - ("overest" in sentence or "too high" in sentence)
             assert said == np.sign(delta) or (said == 0 and abs(delta) < 1e-9)
             if reason.direction and reason.direction != said:
                 assert ("penalty" in sentence and ridge) or ("momentum" in sentence and momentum)
@@ -55,10 +53,7 @@ def test_rounding_noise_is_balanced():
 
 def test_the_penalty_is_named_when_it_wins():
     sentence = reasons([[1, 2], [2, 4]], start=(0, 1), ridge=100)[1].sentence
-    assert (
-        sentence
-        == "The model is underestimating the impact of x1, but the ridge penalty wins, so decrease w₁."
-    )
+    assert sentence == "The model is underestimating the impact of x1, but the ridge penalty wins, so decrease w₁."
 
 
 def test_a_row_that_disagrees_with_the_table_says_so():

@@ -17,9 +17,7 @@ def test_published_results(reference):
             frame = pd.read_csv(reference / data["file"], **data.get("read_csv", {}))
         else:
             frame = pd.DataFrame(data["rows"], columns=data["columns"])
-        features = [
-            gd.Feature(name[:-2], "power") if name.endswith("^2") else name for name in case["features"]
-        ]
+        features = [gd.Feature(name[:-2], "power") if name.endswith("^2") else name for name in case["features"]]
         problem = gd.Problem(frame, case["target"], features, scaling=case["scaling"])
         run = gd.descend(problem, gd.Settings(**case["settings"])) if "settings" in case else None
         for expected in case["expected"]:

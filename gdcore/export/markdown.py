@@ -1,0 +1,33 @@
+"""Documents as Markdown, with formulas between dollar signs."""
+
+import re
+
+from gdcore.export.document import Block, Formulas, Grid, Heading, Link, Text
+from gdcore.markup import to_latex
+
+
+def escape(text: str) -> str:
+    """A backslash makes any ASCII punctuation literal. Commas and closing full stops are harmless."""
+    return re.sub(r"[!-+\-/:-@\[-`{-~]|\.(?=\S)|(?<=\d)\.", r"\\\g<0>", " ".join(text.splitlines()))
+
+
+def _block(block: Block) -> str:
+    match block:
+        case Heading(text):
+            return f"## {escape(text)}"
+        case Text(text):
+            return escape(text)
+        case Link(text, address):
+            return f"{escape(text)} <{address}>"
+        case Formulas(lines):
+            return "\n\n".join(f"$${to_latex(line)}$$" for line in lines)
+        case Grid(names, symbols, rows):
+            head = [
+                escape(name) + (symbol and f", ${to_latex(symbol)}$")
+                for name, symbol in zip(names, symbols, strict=True)
+            ]
+            return "\n".join(f"| {' | '.join(row)} |" for row in (head, ["--:"] * len(head), *rows))
+
+
+def to_markdown(blocks: list[Block]) -> str:
+    return "\n\n".join(map(_block, blocks)) + "\n"

@@ -1,0 +1,86 @@
+"""A short NumPy script that reproduces a run. Names enter it only as string literals."""
+
+from gdcore.engine import Run
+from gdcore.errors import InputError
+from gdcore.notation import COURSES
+
+MOST_CELLS = 2_000_000
+
+
+def check_script_size(run: Run) -> None:
+    if run.problem.raw.size > MOST_CELLS:
+        raise InputError(f"A script holds its table, and this one is past the limit of {MOST_CELLS:,} numbers.")
+
+
+def _data(run: Run) -> list[str]:
+    check_script_size(run)
+    problem, scaling = run.problem, run.problem.scaling
+    rows = (f"    {[*row, target]}," for row, target in zip(problem.raw.tolist(), problem.y.tolist(), strict=True))
+    lines = [
+        f"names = {list(problem.names)!a}",
+        "table = np.array([  # what each weight multiplies, then the target",
+        *rows,
+        "])",
+        "X, y = table[:, :-1], table[:, -1]",
+    ]
+    if scaling.kind != "none":
+        lines.append(f"X = (X - {scaling.shift.tolist()}) / {scaling.spread.tolist()}  # scaling: {scaling.kind}")
+    return lines
+
+
+def _batch(run: Run) -> list[str]:
+    """Lines that choose the rows of this step."""
+    batches = run.batches
+    if not batches.partial:
+        return []
+    order = (
+        "np.arange(len(y))"
+        if batches.seed is None
+        else f"np.random.RandomState([{batches.seed}, lap]).permutation(len(y))"
+    )
+    return [
+        f"lap, place = divmod(step, {batches.per_pass})",
+        "if place == 0:",
+        f"    order = {order}",
+        f"rows = order[place * {batches.size}:(place + 1) * {batches.size}]",
+    ]
+
+
+def numpy_script(run: Run) -> str:
+    settings, course = run.settings, COURSES[run.settings.loss]
+    x, y = ("X[rows]", "y[rows]") if run.batches.partial else ("X", "y")
+    along, against = ("+", "-")[:: course.sign]
+    factor = course.factor("len(errors)", " * ")
+    setup = [f"w = np.array({run.weights[0].tolist()})", f"rate = {run.rate}"]
+    loop = [
+        *_batch(run),
+        "errors = " + " - ".join([y, f"{x} @ w"][:: course.sign]),
+        f"delta = errors @ {x}",
+    ]
+    if settings.rate_changes:
+        loop.insert(0, f"rate = {dict(settings.rate_changes)}.get(step, rate)")
+    if settings.ridge:
+        setup.append(f"ridge = {settings.ridge} * np.array({run.problem.penalised.tolist()})  # never the intercept")
+        loop.append(f"delta = delta {against} {'len(errors) / len(y) * ' * run.batches.partial}ridge * w")
+    if settings.momentum:
+        setup.append(f"beta, v = {settings.momentum}, 0.0")
+        loop += [f"v = beta * v {against} {factor}delta", "w = w - rate * v"]
+    else:
+        loop.append(f"w = w {along} rate * {factor}delta")
+    ended = {"steps": "", "tolerance": "  # where the stop rule ended the run", "overflow": "  # the last finite step"}
+    lines = [
+        f'"""Gradient descent for linear regression, with the {settings.loss} loss. From Descent Lab."""',
+        "",
+        "import numpy as np",
+        "",
+        *_data(run),
+        "",
+        *setup,
+        f"for step in range({run.updates}):{ended[run.ending]}",
+        *(f"    {line}" for line in loop),
+        "",
+        "for name, weight in zip(names, w):",
+        "    print(name, weight)",
+        f'print("{course.sse}", np.sum((y - X @ w) ** 2))',
+    ]
+    return "\n".join(lines) + "\n"

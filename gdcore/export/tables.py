@@ -1,0 +1,31 @@
+"""The worked table and the history as CSV, with every digit."""
+
+import numpy as np
+import pandas as pd
+
+from gdcore.engine import Run
+from gdcore.notation import COURSES
+from gdcore.step import Step
+from gdcore.table import to_csv
+from gdcore.worked import columns
+
+
+def worked_csv(step: Step) -> bytes:
+    worked = columns(step)
+    values = [np.append(column.values, np.nan if column.total is None else column.total) for column in worked]
+    frame = pd.DataFrame(np.array(values).T, columns=[column.heading for column in worked], copy=False)
+    frame.insert(0, "row", [*map(str, (step.rows + 1).tolist()), "sum"])
+    return to_csv(frame)
+
+
+def history_csv(run: Run) -> bytes:
+    problem, course = run.problem, COURSES[run.settings.loss]
+    labels, steps = course.weight_titles(problem), np.arange(run.updates + 1)
+    history = {"step": steps, **dict(zip(labels, run.weights.T, strict=True))}
+    if problem.scaling.kind != "none":
+        converted = problem.scaling.to_table_units(run.weights).T
+        history |= {f"{label} (table units)": values for label, values in zip(labels, converted, strict=True)}
+    rates = np.full(len(steps), run.rate)
+    for at, rate in run.settings.rate_changes:
+        rates[at:] = rate
+    return to_csv(pd.DataFrame(history | {course.sse: run.sse, course.loss_name: run.loss, course.rate: rates}))

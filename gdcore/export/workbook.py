@@ -1,0 +1,115 @@
+"""An Excel workbook of the first steps, in live formulas: change a weight, the rate or the table, and all follows.
+
+Each formula also carries the engine's value, for viewers that do not recalculate.
+"""
+
+import io
+from typing import Any
+
+import numpy as np
+import xlsxwriter
+from xlsxwriter.utility import xl_col_to_name as letter
+
+from gdcore.engine import Run
+from gdcore.errors import InputError
+from gdcore.step import Step
+from gdcore.worked import columns, course_of
+
+MOST_STEPS, MOST_CELLS = 5, 400_000
+# Rows of a step's sheet, from 1. The weights run across from column B, as the features do below them.
+RATE, RIDGE, BETA, WEIGHTS, DELTAS, VELOCITY, NEW, SSE, HEAD = 1, 2, 3, 6, 7, 8, 9, 10, 12
+
+
+def workbook_steps(run: Run) -> int:
+    """How many steps fit."""
+    cells = run.batches.size * (2 * run.problem.size + 5)
+    if cells > MOST_CELLS or run.problem.x.size > MOST_CELLS:
+        raise InputError(f"A step of this table needs more than the {MOST_CELLS:,} cells allowed in a workbook.")
+    return min(MOST_STEPS, max(run.updates, 1), MOST_CELLS // cells)
+
+
+def workbook(run: Run) -> bytes:
+    file, problem = io.BytesIO(), run.problem
+    as_text = {"strings_to_formulas": False, "strings_to_urls": False, "nan_inf_to_errors": True, "in_memory": True}
+    with xlsxwriter.Workbook(file, as_text) as book:
+        styles = {
+            "head": book.add_format({"bold": True, "text_wrap": True}),
+            "input": book.add_format({"bg_color": "#FFF2CC"}),
+        }
+        for index in range(workbook_steps(run)):
+            sheet = book.add_worksheet(f"Step {index}")
+            sheet.set_column(0, 2 * problem.size + 4, 17)
+            _update(sheet, run.step(index), styles)
+            _rows(sheet, run.step(index), styles)
+        sheet = book.add_worksheet("Table")
+        scaled = " (scaled)" * (problem.scaling.kind != "none")
+        names = [name + scaled * bool(kept) for name, kept in zip(problem.names, problem.penalised, strict=True)]
+        sheet.write_row(0, 0, ["row"], styles["head"])
+        for place, name in enumerate([*names, problem.target], 1):
+            sheet.write_string(0, place, name, styles["head"])
+        for place, row in enumerate(np.column_stack([problem.rows + 1, problem.x, problem.y]).tolist(), 1):
+            sheet.write_row(place, 0, row)
+    return file.getvalue()
+
+
+def _update(sheet: Any, step: Step, styles: dict[str, Any]) -> None:
+    course, settings, size = course_of(step), step.settings, step.problem.size
+    before, last = f"'Step {step.index - 1}'!", HEAD + len(step.y)
+
+    def given(cell: str, value: float, source: str = "", fresh: bool = False) -> None:
+        if step.index == 0 or fresh:
+            sheet.write_number(cell, value, styles["input"])
+        else:
+            sheet.write_formula(cell, f"={before}{source or cell}", None, value)
+
+    labels = {RATE: f"rate {course.rate}", WEIGHTS: "weight", DELTAS: "δ sum", NEW: "new weight", SSE: course.sse}
+    given(f"B{RATE}", step.rate, fresh=step.index in dict(settings.rate_changes))
+    if settings.ridge:
+        labels[RIDGE] = "ridge λ"
+        given(f"B{RIDGE}", settings.ridge)
+    if settings.momentum:
+        labels |= {BETA: "momentum β", VELOCITY: "new v"}
+        given(f"B{BETA}", settings.momentum)
+    for row, label in labels.items():
+        sheet.write_string(f"A{row}", label, styles["head"])
+
+    along, against = ("+", "-")[:: course.sign]
+    factor = course.factor(len(step.y), "*")
+    for j, title in enumerate(course.weight_titles(step.problem)):
+        here, deltas = letter(1 + j), letter(size + 5 + j)
+        sheet.write_string(f"{here}{WEIGHTS - 1}", title, styles["head"])
+        given(f"{here}{WEIGHTS}", step.weights[j], f"{here}{NEW}")
+        total = f"=SUM({deltas}{HEAD + 1}:{deltas}{last})"
+        sheet.write_formula(f"{here}{DELTAS}", total, None, course.sign * step.delta_sums[j])
+        force = f"{here}{DELTAS}"
+        if settings.ridge and step.problem.penalised[j]:
+            force = f"({force}{against}{len(step.y)}/{len(step.problem.y)}*B{RIDGE}*{here}{WEIGHTS})"
+        change = f"{along}B{RATE}*{factor}{force}"
+        if settings.momentum:
+            kept = f"B{BETA}*{before}{here}{VELOCITY}" if step.index else "0"
+            sheet.write_formula(f"{here}{VELOCITY}", f"={kept}{against}{factor}{force}", None, -step.push[j])
+            change = f"-B{RATE}*{here}{VELOCITY}"
+        sheet.write_formula(f"{here}{NEW}", f"={here}{WEIGHTS}{change}", None, step.new_weights[j])
+    squares = letter(size + 4)
+    sheet.write_formula(f"B{SSE}", f"=SUM({squares}{HEAD + 1}:{squares}{last})", None, step.sse)
+
+
+def _rows(sheet: Any, step: Step, styles: dict[str, Any]) -> None:
+    problem, worked = step.problem, columns(step)
+    size = problem.size
+    headings = ["row", *["1"] * problem.intercept, *(column.heading for column in worked)]
+    for place, heading in enumerate(headings):
+        sheet.write_string(HEAD - 1, place, heading, styles["head"])
+    end, target, prediction, error = (letter(size + offset) for offset in range(4))
+    formulas = [
+        *(f"=Table!{letter(place)}{{source}}" for place in range(size + 2)),
+        f"=SUMPRODUCT($B${WEIGHTS}:${end}${WEIGHTS},B{{row}}:{end}{{row}})",
+        "=" + "-".join([f"{target}{{row}}", f"{prediction}{{row}}"][:: course_of(step).sign]),
+        f"={error}{{row}}^2",
+        *(f"={error}{{row}}*{letter(1 + j)}{{row}}" for j in range(size)),
+    ]
+    values = np.column_stack([step.rows + 1, step.x, *(column.values for column in worked[-size - 4 :])])
+    sources = np.searchsorted(problem.rows, step.rows) + 2
+    for row, (source, cells) in enumerate(zip(sources.tolist(), values.tolist(), strict=True), HEAD + 1):
+        for place, (formula, value) in enumerate(zip(formulas, cells, strict=True)):
+            sheet.write_formula(row - 1, place, formula.format(row=row, source=source), None, value)

@@ -1,0 +1,1 @@
+"""Marking a hand calculation, and making problems to do by hand."""

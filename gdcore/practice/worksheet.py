@@ -1,0 +1,79 @@
+"""Printable sheets, and their fully worked keys."""
+
+from dataclasses import dataclass, replace
+
+from gdcore.display import count, number
+from gdcore.errors import InputError
+from gdcore.export.document import MOST_ROWS, Block, Formulas, Heading, Link, Text, solution, worked_grids
+from gdcore.notation import subscripts
+from gdcore.practice.generate import VARIANTS, Recipe, generate
+from gdcore.rule import tally
+from gdcore.settings import whole
+from gdcore.step import Step
+from gdcore.worked import course_of, givens, usual_digits
+
+
+@dataclass(frozen=True)
+class Exercise:
+    title: str
+    step: Step
+    link: str | None = None
+
+    def __post_init__(self) -> None:
+        if len(self.step.y) > MOST_ROWS:
+            raise InputError(
+                f"A worksheet holds up to {MOST_ROWS} rows, and this step has {count(len(self.step.y), 'row')}."
+            )
+
+
+def variants(recipe: Recipe, number_of: int, practice_page: str) -> list[Exercise]:
+    """Variants 1, 2, … of a recipe, each with a link to the Practice page at that address."""
+    recipes = [replace(recipe, variant=k + 1) for k in range(whole(number_of, "The number of variants", 1, VARIANTS))]
+    return [
+        Exercise(
+            f"set {each.seed}, variant {each.variant}", generate(each).step(0), f"{practice_page}?problem={each.code}"
+        )
+        for each in recipes
+    ]
+
+
+def sheet(exercises: list[Exercise]) -> list[Block]:
+    blocks: list[Block] = []
+    for exercise in exercises:
+        step, course = exercise.step, course_of(exercise.step)
+        blocks += [
+            Heading(f"Gradient descent: {exercise.title}", new_page=bool(blocks)),
+            Text("Name:"),
+            Text(f"Take one step of gradient descent to predict {step.problem.target}, starting from:"),
+            Formulas(givens(step)),
+            *map(Text, step.problem.notes),
+            Text("1. Fill in the table, and add up the squared errors and each δ column."),
+            *worked_grids(step, blank=True),
+            Text("2. Update every weight."),
+            Formulas([f"{course.weight_symbol(index)} ←" for index in subscripts(step.problem)], room=True),
+            Text(f"3. Find the {course.sse} of these rows with the new weights. Did the step help?"),
+            Formulas([f"{course.sse} ="], room=True),
+        ]
+        if exercise.link:
+            blocks.append(Link("Check your answer at", exercise.link))
+    return blocks
+
+
+def key(exercises: list[Exercise]) -> list[Block]:
+    blocks: list[Block] = []
+    for exercise in exercises:
+        step, course = exercise.step, course_of(exercise.step)
+        after, digits = tally(step.x, step.y, step.new_weights), usual_digits(len(step.y))
+        squares = " + ".join(f"({number(course.sign * error, digits, step.error_noise)})²" for error in after.errors)
+        change = float(after.sse) - step.sse
+        outcome = (
+            "did not change" if abs(change) <= step.sse_noise else "fell, so the step helped" if change < 0 else "rose"
+        )
+        blocks += [
+            Heading(f"Key: {exercise.title}", new_page=bool(blocks)),
+            *solution(step),
+            Text("With the new weights:"),
+            Formulas([f"{course.sse} = {squares} = {number(float(after.sse), digits, step.sse_noise)}"]),
+            Text(f"The {course.sse} {outcome}."),
+        ]
+    return blocks

@@ -1,0 +1,57 @@
+"""Worksheets and their keys."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from gdcore import share
+from gdcore.examples import example_name
+from gdcore.export.html import to_html_document
+from gdcore.export.latex import to_latex_document
+from gdcore.notation import COURSES
+from gdcore.practice.generate import FEATURES, ROWS, VARIANTS, Recipe
+from gdcore.practice.worksheet import Exercise, key, sheet, variants
+from gdcore.settings import LARGEST_SEED
+from gdui import state
+from gdui.browser import say
+from gdui.exporting import download
+from gdui.practice.question import question
+from gdui.sharing import app_address
+
+
+def _generated(page: str) -> tuple[Exercise, Callable[[], list[Exercise]]]:
+    loss = state.lesson().settings.loss
+
+    def whole(label: str, low: int, high: int, first: int) -> int:
+        return st.number_input(label, low, high, first, key=f"sheet-{label}", width=130, persist_state="session")
+
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        seed, number_of = whole("Set (seed)", 0, LARGEST_SEED, 1), whole("Variants", 1, VARIANTS, 4)
+        rows, features = whole("Rows", *ROWS, 3), whole("Features", *FEATURES, 2)
+        diverges = st.toggle("A rate that diverges", key="sheet-diverges", persist_state="session")
+    say(f"Course: {COURSES[loss].title}, as in the sidebar. Each variant carries a link that opens it here.")
+    recipe = Recipe(seed, 1, rows, features, loss, diverges)
+    return variants(recipe, 1, page)[0], lambda: variants(recipe, number_of, page)
+
+
+def _own(page: str) -> tuple[Exercise, Callable[[], list[Exercise]]]:
+    run = state.run_with_progress([None])[0]
+    step, lesson = run.step(state.step_of(run)), state.lesson()
+    # A visitor's own table goes into a link only when they press Share.
+    link = share.to_link(lesson, page) if example_name(lesson.table) else None
+    exercise = Exercise(f"step {step.index} to step {step.index + 1}", step, link)
+    return exercise, lambda: [exercise]
+
+
+def worksheets() -> None:
+    makers = {"Generated problems": _generated, "My lesson, at its current step": _own}
+    source = st.radio("Make the sheet from", list(makers), horizontal=True, key="sheet-source", persist_state="session")
+    first, exercises = makers[source](app_address() + "practice")
+    with st.container(horizontal=True, gap="xsmall"):
+        download("Sheet (HTML)", "worksheet.html", lambda: to_html_document(sheet(exercises()), "Worksheet"))
+        download("Key (HTML)", "key.html", lambda: to_html_document(key(exercises()), "Key"))
+        download("Sheet (LaTeX)", "worksheet.tex", lambda: to_latex_document(sheet(exercises())))
+        download("Key (LaTeX)", "key.tex", lambda: to_latex_document(key(exercises())))
+    with st.container(border=True, width=680):
+        say(f"Preview of {first.title}")
+        question(first.step)

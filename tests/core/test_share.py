@@ -1,0 +1,135 @@
+import base64
+import hashlib
+import zlib
+from dataclasses import replace
+from pathlib import Path
+from urllib.parse import parse_qsl, urlsplit
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import gdcore as gd
+from gdcore import share
+from gdcore.examples import EXAMPLES, example
+from gdcore.lesson import Lesson
+from tests.core.problems import LOSSES
+from tests.tools import AWKWARD_NAMES
+
+FILES = Path(__file__).parents[1] / "files"
+ADDRESS = "https://example.org/why"
+
+
+def opened(link):
+    return share.from_query(dict(parse_qsl(urlsplit(link).query)))
+
+
+def sample_lesson():
+    columns = {
+        "面積": [1.5, 2, None, 4, 5],
+        "kind": ["a", "b", "a", "b", "a"],
+        "secret": [9] * 5,
+        "y": [3, 5, 6, 9, 10],
+    }
+    table = gd.Table.from_columns(columns, {(2, "面積"): "oops"})
+    lesson = Lesson(table, "y", (gd.Feature("面積"), gd.Feature("kind"), gd.Feature("面積", "power", power=0.5)))
+    lesson = lesson.starting_from([1, 0.5, 0, -1]).revised(rate=0.01, own_rate=True, steps=40).pinned()
+    rule = {"momentum": 0.5, "ridge": 2, "batch_size": 3, "shuffle_seed": 7, "rate_changes": [(5, 0.02)]}
+    return lesson.revised(scaling="range", loss="mse", tolerance=1e-9, step=7, **rule)
+
+
+def test_version_1_links_and_files_open_whole():
+    link, file = (FILES / "v1-link.txt").read_text().strip(), (FILES / "v1.gdlab").read_bytes()
+    for lesson in (opened(link), share.from_file(file)):
+        assert share.choices_document(lesson) == share.choices_document(sample_lesson())
+        assert lesson.table.strays == {(2, "面積"): "oops"}
+        assert lesson.run().weights[lesson.step] == pytest.approx(
+            [2.594682523645594, 1.5186368473494343, 0.5705258797079449, 0.2748069751837149], rel=1e-12
+        )
+
+
+def test_the_examples_that_links_name_never_change():
+    documents = [(example(name).table.frame.to_csv(), share.choices_document(example(name))) for name in EXAMPLES]
+    assert hashlib.sha256(repr(documents).encode()).hexdigest()[:16] == "52e3f9bd60a7b88e"
+
+
+def test_only_the_columns_in_use_travel():
+    assert list(opened(share.to_link(sample_lesson(), ADDRESS)).table.frame.columns) == ["面積", "kind", "y"]
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_an_unedited_example_travels_by_name(name):
+    assert share.to_link(replace(example(name), step=3), ADDRESS) == f"{ADDRESS}?example={name}&step=3"
+    link = share.to_link(example(name).revised(steps=7), ADDRESS)
+    assert len(link) < 600
+    assert opened(link).table is example(name).table
+
+
+@given(
+    st.lists(st.sampled_from(AWKWARD_NAMES), min_size=2, max_size=4, unique=True),
+    st.data(),
+    st.sampled_from(LOSSES),
+    st.sampled_from([None, 4]),
+)
+def test_round_trips(names, data, loss, seed):
+    cells = st.lists(st.floats(-1e9, 1e9), min_size=4, max_size=4)
+    table = gd.Table.from_columns({name: data.draw(cells) for name in names})
+    lesson = Lesson(table, names[0], tuple(map(gd.Feature, names[1:])), start_seed=seed).revised(loss=loss).pinned()
+    lesson = lesson.revised(scaling="zscore", step=5)
+    again = opened(share.to_link(lesson, ADDRESS))
+    assert again.table.frame.equals(table.frame)
+    assert (again.step, again.live_pins()) == (5, lesson.live_pins())
+    assert (again.run().weights == lesson.run().weights).all()
+
+
+@given(st.data())
+def test_a_damaged_link_is_refused_or_opens_unchanged(data):
+    text = share.to_text(sample_lesson())
+    at = data.draw(st.integers(0, len(text) - 1))
+    damaged = text[:at] + data.draw(st.text(max_size=2)) + data.draw(st.sampled_from(["", text[at + 1 :]]))
+    try:
+        lesson = share.from_query({"lesson": damaged})
+    except gd.InputError as error:
+        assert "damaged" in str(error) or "newer version" in str(error)
+    else:
+        assert share.to_text(lesson) == text
+
+
+anything = st.recursive(
+    st.none() | st.booleans() | st.floats() | st.integers() | st.text(max_size=3),
+    lambda inner: st.lists(inner, max_size=4) | st.dictionaries(st.text(max_size=3), inner, max_size=2),
+    max_leaves=6,
+)
+
+
+@pytest.mark.parametrize("field", [*share.unpack(share.to_text(sample_lesson())), "example"])
+@given(value=anything)
+def test_a_wrong_field_is_refused_or_works(field, value):
+    try:
+        lesson = share.from_query({"lesson": share.pack(share.unpack(share.to_text(sample_lesson())) | {field: value})})
+        run = lesson.run()
+    except gd.InputError as error:
+        assert str(error)
+    else:
+        assert np.isfinite(run.weights[: lesson.step + 1]).all()
+
+
+def test_a_newer_version_says_so():
+    with pytest.raises(gd.InputError, match="newer version"):
+        share.from_query({"lesson": "2.abcd"})
+
+
+def test_unpacked_size_and_work_are_bounded():
+    bomb = "1." + base64.urlsafe_b64encode(zlib.compress(b" " * 2**21)).decode()
+    with pytest.raises(gd.InputError, match="unpacks to more"):
+        share.from_query({"lesson": bomb})
+    with pytest.raises(gd.InputError, match="too many"):
+        share.from_query({"lesson": share.to_text(sample_lesson().revised(steps=10**6))}).run()
+
+
+def test_a_large_lesson_goes_by_file():
+    table = gd.Table.from_columns(dict(zip("xy", np.random.default_rng(0).normal(size=(2, 900)).tolist(), strict=True)))
+    lesson = Lesson(table, "y", (gd.Feature("x"),))
+    assert share.to_link(lesson, ADDRESS) is None
+    assert share.from_file(share.to_text(lesson).encode()).table.digest == table.digest
