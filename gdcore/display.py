@@ -16,7 +16,7 @@ def number(value: float, digits: int = 6, noise: float = 0.0) -> str:
     power = math.floor(math.log10(size))
     if noise > 0:
         digits = max(1, min(digits, power - math.floor(math.log10(noise))))
-    if -4 <= power < max(digits, 7):
+    if -4 <= power < max(digits, 9):
         text = f"{size:.{max(0, digits - 1 - power)}f}"
         text = text.rstrip("0").rstrip(".") if "." in text else text
     else:

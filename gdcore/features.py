@@ -61,7 +61,7 @@ class Feature:
         if self.kind == "one":
             return np.ones(len(frame))
         if self.kind == "indicator":
-            return (frame[self.column].astype(str) == self.other).to_numpy(dtype=np.float64)
+            return np.asarray(frame[self.column].astype(str) == self.other, dtype=np.float64)
         column = numbers_in(frame, self.column)
         with np.errstate(all="ignore"):
             match self.kind:

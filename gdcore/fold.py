@@ -19,5 +19,5 @@ def fold(x: Floats, y: Floats, origin: Floats) -> Floats:
         block[:kept] = folded
         np.subtract(x[rows], origin[:-1], out=block[kept:, :-1])
         np.subtract(y[rows], origin[-1], out=block[kept:, -1])
-        folded = np.linalg.qr(block, mode="r")
+        folded = np.asarray(np.linalg.qr(block, mode="r"))
     return folded

@@ -1,6 +1,7 @@
 """How far a run is from its exact fit, and how many more steps it would need."""
 
 import math
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -77,7 +78,8 @@ class Goal:
         return float(HORIZONS[far[-1] + 1]) if far[-1] + 1 < len(HORIZONS) else math.inf
 
 
-def _decay(shrink: NDArray[np.complex128], steps: Floats) -> NDArray[np.complex128]:
+def _decay(shrink: NDArray[Any], steps: Floats) -> NDArray[Any]:
     """(1 − shrink)ᵏ for each number of steps k, even where 1 − shrink would round to 1."""
     logarithm = np.where(np.abs(shrink) < 1e-8, -shrink, np.log(1 - shrink + 1e-300))
-    return np.exp(steps[:, None] * logarithm)
+    decay: NDArray[Any] = np.exp(steps[:, None] * logarithm)
+    return decay

@@ -149,14 +149,15 @@ class Problem:
         """Sentences for all that was dropped, recoded or scaled."""
         notes = []
         if len(self.dropped):
-            rows = listing(self.dropped + 1) if len(self.dropped) <= 8 else "listed on the Data page"
-            notes.append(f"Left out {count(len(self.dropped), 'row')} with a gap in a chosen column: {rows}.")
-        for name, levels in self.levels.items():
-            notes.append(
-                f"“{name}” is a category: each 0/1 indicator is measured against “{levels[0]}”."
-                if len(levels) > 1
-                else f"“{name}” is always “{levels[0]}”, so it gets no weight."
-            )
+            rows = f": {listing(self.dropped + 1)}" if len(self.dropped) <= 8 else ""
+            notes.append(f"Left out {count(len(self.dropped), 'row')} with a gap in a chosen column{rows}.")
+        if baselines := [f"{name} = {levels[0]}" for name, levels in self.levels.items() if len(levels) > 1]:
+            notes.append(f"Categories are 0/1 indicators, against {listing(baselines, limits.WEIGHTS)}.")
+        notes += [
+            f"“{name}” is always “{levels[0]}”, so it gets no weight."
+            for name, levels in self.levels.items()
+            if len(levels) == 1
+        ]
         return (*notes, *self.scaling.notes(self.names))
 
 
@@ -177,4 +178,4 @@ def _complete_rows(frame: pd.DataFrame, names: list[str]) -> tuple[pd.DataFrame,
         empty = [f"“{name}”" for name, column in zip(names, missing.T, strict=True) if column.all()]
         cause = f"there are no values in {listing(empty)}" if empty else "each has a gap in a chosen column"
         raise InputError(f"No row can be used: {cause}.")
-    return (used[~gaps] if gaps.any() else used), read_only(np.flatnonzero(gaps))
+    return (used.iloc[np.flatnonzero(~gaps)] if gaps.any() else used), read_only(np.flatnonzero(gaps))

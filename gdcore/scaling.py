@@ -70,14 +70,14 @@ class Scaling:
         if self.kind == "none":
             return []
         shift, spread = {
-            "zscore": ("mean", "standard deviation (÷ n)"),
-            "zscore_sample": ("mean", "standard deviation (÷ n − 1)"),
+            "zscore": ("mean", "SD, with n"),
+            "zscore_sample": ("mean", "SD, with n − 1"),
             "range": ("minimum", "range"),
         }[self.kind]
         notes = [
-            f"Each feature is scaled: its {shift} is taken off, then it is divided by its {spread}."
+            f"Features are scaled: (x − {shift}) ÷ {spread}."
             if self.intercept
-            else f"Each feature is divided by its {spread}. With no intercept, nothing is taken off."
+            else f"Features are scaled: x ÷ {spread}. With no intercept, nothing is subtracted."
         ]
         if self.constant:
             notes.append(f"Constant, so left unscaled: {listing(names[j] for j in self.constant)}.")

@@ -37,4 +37,4 @@ def last_calm_step(run: Run) -> int:
     y = run.problem.compact[1]
     if run.sse.max() <= 100 * max(run.sse[0], y @ y):
         return run.updates
-    return int(np.argmax(run.sse > 100 * run.sse[0]))
+    return int(np.argmax(run.sse > 20 * run.sse[0]))

@@ -50,7 +50,7 @@ def player(page: str, run: Run, stages: Stages | None = None, paced: bool = True
         "stages": [{"value": value, "label": label, "title": title} for value, (label, title) in stages.items()],
     }
     mount("player", key, data, asset("player.html"), at=state.action(_moved))
-    return index, stage
+    return index, int(stage or 0)
 
 
 def send_film(run: Run) -> None:

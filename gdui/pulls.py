@@ -37,10 +37,11 @@ def tug_of_war(why: Argument, best: Floats) -> str:
         names = ", ".join(f"row {step.rows[at] + 1} ({number(sign * why.pulls[at], 4)})" for at in hardest)
         label = f"{'▲' if way > 0 else '▼'} {count(rows, 'row')} pull{'s' * (rows == 1)} {'up' if way > 0 else 'down'}"
         bars.append(bar(label, total, UP if way > 0 else DOWN, names and f"hardest: {names}"))
+    more = "further from 0" if (step.x[:, j] < 0).any() else "with more of it"
     rule = (
         "Every row counts once."
         if why.is_intercept
-        else f"Each pull is error × {text(why.reason.name)}, so rows with more of it count for more."
+        else f"Each pull is error × {text(why.reason.name)}, so rows {more} count for more."
     )
     if sign < 0:
         rule += " This course subtracts δ, so a negative pull is upward."

@@ -152,9 +152,17 @@ def _start(lesson: Lesson, problem: Problem) -> None:
 
 
 def _model(lesson: Lesson) -> None:
-    options = {"label": "Scaling", "options": list(SCALINGS), "format_func": SCALINGS.get}
     help_text = "NumPy's standard deviation divides by n; Excel's, R's and Octave's by n − 1."
-    mirror(st.selectbox, "scaling", lesson.scaling, setting("scaling"), help=help_text, **options)
+    mirror(
+        st.selectbox,
+        "scaling",
+        lesson.scaling,
+        setting("scaling"),
+        label="Scaling",
+        options=list(SCALINGS),
+        format_func=SCALINGS.get,
+        help=help_text,
+    )
     mirror(st.toggle, "intercept", lesson.intercept, setting("intercept"), label="Intercept")
 
 
@@ -180,8 +188,15 @@ def _rule(lesson: Lesson) -> None:
         options=list(sizes),
     )
     if kind == "Mini-batch":
-        size = {"label": "Batch size", "min_value": 2, "max_value": limits.ROWS}
-        mirror(st.number_input, "batch", settings.batch_size, setting("batch_size"), **size)
+        mirror(
+            st.number_input,
+            "batch",
+            settings.batch_size,
+            setting("batch_size"),
+            label="Batch size",
+            min_value=2,
+            max_value=limits.ROWS,
+        )
     if settings.batch_size:
         seed = settings.shuffle_seed
         mirror(
@@ -192,8 +207,15 @@ def _rule(lesson: Lesson) -> None:
             label="Shuffle each pass",
         )
         if seed is not None:
-            seeds = {"label": "Shuffle seed", "min_value": 0, "max_value": LARGEST_SEED}
-            mirror(st.number_input, "shuffle-seed", seed, setting("shuffle_seed"), **seeds)
+            mirror(
+                st.number_input,
+                "shuffle-seed",
+                seed,
+                setting("shuffle_seed"),
+                label="Shuffle seed",
+                min_value=0,
+                max_value=LARGEST_SEED,
+            )
     number_box(
         "momentum",
         settings.momentum,

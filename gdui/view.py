@@ -9,8 +9,6 @@ from gdcore.notation import COURSES
 from gdui import shell, state
 from gdui.charts.trace import Trace
 
-MOST_LANES = 6
-
 
 @dataclass(frozen=True)
 class View:
@@ -26,6 +24,7 @@ def choose_view(trace: Trace, page: str, panels: list[str], usual: list[str], lo
     problem = trace.run.problem
     labels = COURSES[trace.run.settings.loss].weight_titles(problem)
     calm, weights = trace.weights[: trace.calm], range(problem.size)
+    most = 4 if state.visit().presenting else 5  # lanes that stay readable
     scope = hash(problem.names)  # choices of weights hold only while the weights are the same
     lanes, pair = list(weights), busiest(problem, calm, 2) if problem.size > 1 else []
     with shell.tools().popover("Charts", icon=":material/tune:"):
@@ -35,22 +34,22 @@ def choose_view(trace: Trace, page: str, panels: list[str], usual: list[str], lo
                 panels,
                 selection_mode="multi",
                 default=usual,
-                key=f"panels-{page}",
+                key=f"panels-{page}-{len(usual)}",
                 persist_state="session",
             )
         log_sse = st.toggle("Log SSE axis", log_sse, key=f"log-sse-{page}", persist_state="session")
         log_steps = st.toggle("Log step axis", key="log-steps", persist_state="session")
-        if problem.size > MOST_LANES:
+        if problem.size > most:
             chosen = st.multiselect(
                 "Weights to draw",
                 weights,
                 format_func=labels.__getitem__,
-                max_selections=MOST_LANES,
+                max_selections=most,
                 placeholder="Those that move most",
-                key=f"lanes-{scope}",
+                key=f"lanes-{scope}-{most}",
                 persist_state="session",
             )
-            lanes = sorted(chosen) or busiest(problem, calm, 4)
+            lanes = sorted(chosen) or busiest(problem, calm, most - 1)
         if problem.size > 2:
             chosen = st.multiselect(
                 "Two weights for the contours",

@@ -1,7 +1,7 @@
 """The worked step as HTML."""
 
 from gdcore.display import count
-from gdcore.markup import to_html
+from gdcore.markup import to_html, to_text
 from gdcore.step import Step
 from gdcore.worked import (
     Column,
@@ -32,18 +32,39 @@ def formula_lines(step: Step, lines: list[Line]) -> str:
     )
 
 
-def worked_table(step: Step, shown: range, stage: int, row: int | None, digits: int) -> str:
+def section(title: str, lines: str) -> str:
+    return f'<section><div class="gd-kicker">{title}</div><ul>{lines}</ul></section>'
+
+
+def _width(worked: list[Column], digits: int) -> float:
+    """About how many ems the table needs."""
+    return 3 + sum(
+        1.1
+        + 0.5
+        * max(
+            min(len(column.name), 9),
+            len(to_text(column.symbol)),
+            digits + 1 if column.stage else 0,
+            *map(len, column.cells(digits)),
+        )
+        for column in worked
+    )
+
+
+def _table(step: Step, worked: list[Column], shown: range, stage: int, row: int | None, digits: int) -> str:
     """Cells of later stages are blank. Stage 0 shows all."""
-    worked, colours = columns(step, slice(shown.start, shown.stop)), weight_colours(step.problem)
+    colours = weight_colours(step.problem)
 
     def cell(value: str, due: int) -> str:
         if stage and due > stage:
-            return "<td></td>"
+            return f'<td class="gd-later">{value}</td>'
         return f'<td class="gd-new">{value}</td>' if stage and due == stage and value else f"<td>{value}</td>"
 
     def head(column: Column) -> str:
         own = "" if column.weight is None else f' style="--own: {colours[column.weight]}"'
-        return f'<th scope="col"{own}>{text(column.name)}<br>{formula(column.symbol)}</th>'
+        return (
+            f'<th scope="col"{own}><div>{text(column.name).replace("_", "_<wbr>")}</div>{formula(column.symbol)}</th>'
+        )
 
     cells = [[cell(value, column.stage) for value in column.cells(digits)] for column in worked]
     body = "".join(
@@ -70,7 +91,8 @@ def worked_step(step: Step, shown: range, stage: int, row: int | None, digits: i
         parts.append(
             f'<div class="gd-stage"><b>{now.number}. {now.title}</b>{formula(now.formula)}<span>{now.why}</span></div>'
         )
-    parts.append(worked_table(step, shown, stage, row, digits))
+    worked = columns(step, slice(shown.start, shown.stop))
+    parts.append(_table(step, worked, shown, stage, row, digits))
 
     notes = []
     if step.run.batches.partial:
@@ -82,11 +104,12 @@ def worked_step(step: Step, shown: range, stage: int, row: int | None, digits: i
     parts.append(f'<div class="gd-note"><p>{" ".join(notes)}</p></div><div class="gd-workings">')
 
     if updates := due([*update_lines(step, digits), loss_line(step, digits)]):
-        rule = formula("; ".join(update_rule(step))) if stage in (0, 8) else ""
-        parts.append(
-            f'<section><div class="gd-kicker">{"The update" if rule else "The fit"} {rule}</div><ul>{updates}</ul></section>'
-        )
+        title = f"The update {formula('; '.join(update_rule(step)))}" if stage in (0, 8) else "The fit"
+        parts.append(section(title, updates))
     if row is not None:
-        lines = due(row_lines(step, row, digits))
-        parts.append(f'<section><div class="gd-kicker">Row {step.rows[row] + 1}</div><ul>{lines}</ul></section>')
-    return "".join(parts) + "</div>"
+        parts.append(section(f"Row {step.rows[row] + 1}", due(row_lines(step, row, digits))))
+    # Presenter mode sizes the type from these, so that all of it fits one screen.
+    lines = step.problem.size * (2 if step.settings.momentum else 1) + (1 if row is None else 3)
+    height = 1.8 * len(shown) + 1.75 * lines + (14.5 if stage else 12)
+    size = f"--wide: {_width(worked, digits):.0f}; --tall: {height:.0f}"
+    return f'<div class="gd-worked" style="{size}">{"".join(parts)}</div></div>'

@@ -13,15 +13,18 @@ from gdui.worked import worked_step
 shell.enter(__file__)
 run = shell.current_run()
 rows = run.batches.size
-window = 10 if rows <= 10 else 6 if state.visit().presenting else 8
+window = 5 if state.visit().presenting else 10
 
 with shell.tools():
-    page = 1
+    wanted = 1
     if rows > window:
-        page = st.pagination(-(-rows // window), max_visible_pages=5, key=f"rows-{rows}-{window}")
+        st.html("Rows from", width="content")
+        wanted = st.number_input(
+            "Rows from", 1, rows, step=window, key=f"rows-{rows}", label_visibility="collapsed", width=130
+        )
     digits = st.selectbox(
         "Digits",
-        [None, 4, 6, 9, 12],
+        [0, 4, 6, 9, 12],
         format_func=lambda digits: f"{digits} digits" if digits else "Auto digits",
         key="digits",
         label_visibility="collapsed",
@@ -41,7 +44,7 @@ def body() -> None:
         choices |= {stage.number: (str(stage.number), stage.title) for stage in stages(run.step(0))}
         index, stage = player("arithmetic", run, choices)
         step = run.step(index)
-        first = min((page - 1) * window, (len(step.y) - 1) // window * window)
+        first = max(min(wanted - 1, len(step.y) - window), 0)
         shown = range(first, min(first + window, len(step.y)))
         row = st.session_state.get("row")
         markup = worked_step(

@@ -10,7 +10,7 @@ from gdcore.display import digits_to_show, rounded
 from gdui import film, shell, state
 from gdui.browser import chart, mount, say
 from gdui.cards import cards
-from gdui.charts.fit import fit_picture
+from gdui.charts.fit import fit_picture, has_curve
 from gdui.charts.history import sse_picture, weights_picture
 from gdui.charts.landscape import landscape_picture, window
 from gdui.charts.trace import Trace
@@ -18,13 +18,15 @@ from gdui.player import player, send_film
 from gdui.verdict import verdict
 from gdui.view import choose_view
 
+CHARTS = ("Weights", "SSE", "Fit", "Contours")
+
 shell.enter(__file__)
 run = shell.current_run()
 problem, diagnosis, run_id = run.problem, state.diagnosis(run), film.run_id(run)
 best, big, trace = diagnosis.best_weights, state.visit().presenting, Trace.of(run)
-view = choose_view(
-    trace, "descend", ["Weights", "SSE", "Fit", "Contours", "Cards", "Diagnosis"], ["Weights", "SSE", "Cards"]
-)
+# With one input column the line itself is the best picture, so it joins the first screen.
+leading = CHARTS[: 3 if has_curve(problem) else 2]
+view = choose_view(trace, "descend", [*CHARTS, "Cards", "Diagnosis"], [*leading, "Cards"])
 
 
 @st.fragment
@@ -46,7 +48,7 @@ def start_at(point: Any) -> None:
 def draw(name: str) -> None:
     if name not in view.panels or (name == "Contours" and not view.pair):
         return
-    note = "Each has its own scale." if diagnosis.unique else "Each has its own scale. No single fit is best."
+    note = "Each has its own scale." if diagnosis.unique else "No single fit is best. Each has its own scale."
     make = {
         "Weights": lambda: weights_picture(
             [trace], view.lanes, best if diagnosis.unique else None, note, run_id, view.log_steps, big
@@ -62,7 +64,7 @@ def draw(name: str) -> None:
 
 controls()
 with st.container(horizontal=True, key="charts-first"):
-    for name in ("Weights", "SSE", "Fit", "Contours")[: 4 if big else 2]:
+    for name in CHARTS if big else leading:
         draw(name)
 if "Cards" in view.panels:
     cards(run, state.step_of(run), view.lanes if big else list(range(problem.size)))
@@ -70,9 +72,12 @@ if "Diagnosis" in view.panels:
     verdict(run)
 if not big:
     with st.container(horizontal=True, key="charts-second"):
-        draw("Fit")
-        draw("Contours")
+        for name in CHARTS[len(leading) :]:
+            draw(name)
     if view.pair:
-        say("Click the contours to start from there.")
+        say(
+            "Click the contours to start from there."
+            + " The path on a slice is a shadow: the other weights move too." * (problem.size > 2)
+        )
 mount("pointer", "pointer", {"chart": "chart-Contours"}, point=state.action(start_at))
 send_film(run)

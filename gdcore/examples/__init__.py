@@ -63,19 +63,19 @@ def _houses() -> Lesson:
     bathrooms = np.clip(np.round(area + draw.normal(0.3, 1.0, 40)), 1, 5)
     price = (50 + 100 * area + 40 * bathrooms + draw.normal(0, 15, 40)).round()
     table = Table.from_columns({"area": area.tolist(), "bathrooms": bathrooms.tolist(), "price": price.tolist()})
-    return _lesson(table, "price", ["area", "bathrooms"], Settings(rate=0.001, steps=300), (50, 100, 5))
+    return _lesson(table, "price", ["area", "bathrooms"], Settings(rate=0.0005, steps=100), (50, 100, 5))
 
 
 def _line() -> Lesson:
-    hours, score = [0.5, 1, 1.5, 2, 2.5, 3, 3.5, 4], [31, 44, 42, 57, 59, 73, 72, 86]
+    hours, score = [0, 0.5, 1, 1.5, 2, 2.5, 3, 3.5], [31, 44, 42, 57, 59, 73, 72, 86]
     table = Table.from_columns({"hours": hours, "score": score})
-    return _lesson(table, "score", ["hours"], Settings(rate=0.01, steps=400))
+    return _lesson(table, "score", ["hours"], Settings(rate=0.01, steps=150))
 
 
 def _penguins() -> Lesson:
     table = read_table(Path(__file__).with_name("penguins.csv"))
     features = ["flipper_length_mm", "species", "sex"]
-    return _lesson(table, "body_mass_g", features, Settings(rate=0.001, steps=200), scaling="zscore")
+    return _lesson(table, "body_mass_g", features, Settings(rate=0.001, steps=250), scaling="zscore")
 
 
 EXAMPLES = {

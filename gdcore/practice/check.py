@@ -69,20 +69,15 @@ class _Paper:
 
     def __init__(self, step: Step, sign: int) -> None:
         self.step, self.sign = step, sign
-        self.exact = dict(
-            zip(
-                STAGES,
-                (step.predictions, step.errors, step.delta_sums, np.array([step.sse]), step.new_weights),
-                strict=True,
-            )
+        self.exact: dict[str, Floats] = {stage: np.atleast_1d(getattr(step, stage)) for stage in STAGES}
+        noises: tuple[float | Floats, ...] = (
+            step.error_noise,
+            step.error_noise,
+            step.delta_noise,
+            step.sse_noise,
+            step.weight_noise,
         )
-        self.noise = dict(
-            zip(
-                STAGES,
-                (step.error_noise, step.error_noise, step.delta_noise, step.sse_noise, step.weight_noise),
-                strict=True,
-            )
-        )
+        self.noise = {stage: noise + 0 * self.exact[stage] for stage, noise in zip(STAGES, noises, strict=True)}
         self.own: dict[str, Floats] = {}
         self.typed: dict[str, dict[int, Typed]] = {}
         self.marks: dict[str, list[Mark]] = {}
@@ -126,7 +121,7 @@ class _Paper:
 
     def _judge(self, stage: str, place: int, typed: Typed, carried: float) -> Mark:
         exact = self.exact[stage][place]
-        noise = float(np.broadcast_to(self.noise[stage], len(self.exact[stage]))[place])
+        noise = float(self.noise[stage][place])
         old = self.step.weights[place] if stage == "new_weights" else 0.0
         size = abs(exact - old)
         if stage == "new_weights" and min(size, abs(carried - old)) > noise and typed.agrees(old, 0):
@@ -151,9 +146,11 @@ class _Paper:
         def to_the_digit(weights: Floats) -> bool:
             return all(cell.equals(weights[j]) for j, cell in typed.items())
 
+        if len(typed) < len(step.weights) or to_the_digit(step.new_weights):
+            return []
         fitting = [
             mistake
-            for mistake in (() if to_the_digit(step.new_weights) else mistakes(step))
+            for mistake in mistakes(step)
             if all(cell.agrees(mistake.weights[j], mistake.weights[j] - step.weights[j]) for j, cell in typed.items())
             and any(
                 abs(mistake.weights[j] - step.new_weights[j]) > DRIFT * abs(step.change[j]) + step.weight_noise[j]
@@ -173,7 +170,8 @@ class _Paper:
         if wrong:
             message = f"The first wrong value is {cell_name(step, *wrong)}."
             message += " Later cells that follow from it are credited." * bool(self._first("follows"))
-            causes = causes or self._other_causes(wrong[0])
+            # A slip before the δ sums is a cause of its own, whatever weights it happened to lead to.
+            causes = self._other_causes(wrong[0]) or causes * (wrong[0] in ("delta_sums", "new_weights"))
             if causes:
                 message += f" {'Likely cause' if len(causes) == 1 else 'Several causes fit'}: {'. Or '.join(causes)}."
         elif vague:

@@ -102,7 +102,8 @@ def mistakes(step: Step) -> list[Mistake]:
 
 def _to_digits(values: Floats, digits: int) -> Floats:
     scale = 10.0 ** (np.floor(np.log10(np.abs(values) + 1e-290)) + 1 - digits)
-    return _to_places(values / scale, 0) * scale
+    rounded: Floats = _to_places(values / scale, 0) * scale
+    return rounded
 
 
 def _to_places(values: Floats, places: int) -> Floats:

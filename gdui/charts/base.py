@@ -13,9 +13,10 @@ from gdcore.cache import remember
 
 INK = "currentColor"  # follows the theme, since charts are SVG
 Columns = Mapping[str, Any]
+TICKS = "min(max(3, round({})), {})"  # as many as fit, and no fractions of a step
 TICK = (
-    "datum.label == '' ? '' : format(datum.value, "
-    "datum.value != 0 && (abs(datum.value) >= 1e7 || abs(datum.value) < 1e-4) ? '.5~e' : '.9~f')"
+    "datum.label == '' ? '' : replace(format(datum.value, "
+    "datum.value != 0 && (abs(datum.value) >= 1e7 || abs(datum.value) < 1e-4) ? '.5~e' : '.9~f'), '+', '')"
 )
 
 
@@ -36,7 +37,7 @@ def layer(dataset: str) -> alt.Chart:
 
 def live(dataset: str, **fields: str) -> alt.Chart:
     """A layer that follows the player: `fields` are expressions in `now`, the frame on show."""
-    return layer(dataset).transform_filter("now.step >= 0").transform_calculate(**fields)  # type: ignore[arg-type]
+    return layer(dataset).transform_filter("now.step >= 0").transform_calculate(**fields)
 
 
 def x(field: str = "x") -> alt.X:
@@ -64,17 +65,20 @@ def axes(
         zero: dict[str, Any] = {} if kind == "log" else {"zero": False}
         return alt.Scale(type=kind, domain=expr(f"[meta.{name}0, meta.{name}1]"), nice=False, **zero)
 
-    across = alt.Axis(title=x_title, labelExpr=TICK, tickCount=expr("max(2, width / (font * 7))"), grid=False)
+    across = alt.Axis(
+        title=x_title,
+        labelExpr=TICK,
+        tickCount=expr(TICKS.format("width / (font * 6)", "meta.x1" if steps else 99)),
+        grid=False,
+    )
     if x_kind == "symlog":
         across.values = [0, *(10**power for power in range(7))]
-    elif steps:
-        across.tickMinStep = 1
     up = y_title and alt.Axis(
-        title=y_title, labelExpr=TICK, tickCount=expr("max(2, height / (font * 3.5))"), grid=y_kind != "log"
+        title=y_title, labelExpr=TICK, tickCount=expr(TICKS.format("height / (font * 3.5)", 99)), grid=y_kind != "log"
     )
-    return (
+    plot: alt.Chart = (
         layer("meta")
-        .mark_rect(opacity=0, style="plot")
+        .mark_rect(opacity=0)
         .encode(
             x("x0").scale(scale("x", x_kind)).axis(across),
             y("y0").scale(scale("y", y_kind)).axis(up or None),
@@ -83,6 +87,7 @@ def axes(
         )
         .properties(name="plot")
     )
+    return plot
 
 
 def heading(text: str, note: str = "''") -> list[alt.Chart]:
@@ -149,13 +154,13 @@ def _finish(layers: list[alt.Chart], big: bool) -> dict[str, Any]:
         .configure_rule(strokeWidth=expr("thick / 2"))
         .configure_point(size=expr("18 * thick * thick"), filled=True, opacity=1)
     )
-    return chart.to_dict(validate=False)
+    return dict(chart.to_dict(validate=False))
 
 
 def stacked(parts: Iterable[Columns], *names: str) -> Columns:
     """One dataset from several, in which a single value stands for a whole column."""
     filled = [dict(zip(part, np.broadcast_arrays(*map(np.atleast_1d, part.values())), strict=True)) for part in parts]
-    return {name: np.concatenate([part[name] for part in filled] or [[]]) for name in names}
+    return {name: np.concatenate([part[name] for part in filled] or [np.empty(0)]) for name in names}
 
 
 def extent(*values: Any, margin: float = 0.06) -> tuple[float, float]:

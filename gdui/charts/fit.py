@@ -16,10 +16,6 @@ from gdui.palette import COLOURS, MUTED
 MODEL = COLOURS[1]
 
 
-def sample_note(drawn: int, rows: int) -> str:
-    return f"A sample of {drawn:,} of the {rows:,} rows is drawn." if drawn < rows else ""
-
-
 def _layers(size: int, curve: bool, x_title: str, y_title: str) -> list[alt.Chart]:
     total = " + ".join(f"now.w[{j}] * datum.h{j}" for j in range(size))
     predicted = f"clamp({total}, 20 * meta.y0 - 19 * meta.y1, 20 * meta.y1 - 19 * meta.y0)"
@@ -42,9 +38,13 @@ def _layers(size: int, curve: bool, x_title: str, y_title: str) -> list[alt.Char
     return [*layers, *heading("now.step < 0 ? 'The fit' : 'The fit at step ' + now.step", "meta.note")]
 
 
+def has_curve(problem: Problem) -> bool:
+    return len(problem.inputs) == 1 and not problem.levels
+
+
 def _curve(problem: Problem) -> tuple[Floats, Floats] | None:
     """Evenly spaced values of the only input column, with their features."""
-    if len(problem.inputs) != 1 or problem.levels:
+    if not has_curve(problem):
         return None
     column = problem.frame[problem.inputs[0]]
     grid = np.linspace(column.min(), column.max(), 80)
@@ -68,7 +68,7 @@ def fit_picture(trace: Trace, run_id: str, big: bool) -> Picture:
         x_title, y_title = f"actual {problem.target}", "predicted"
         place, across = actual, extent(actual)
         line = {"x": np.array(across)}
-        note = "A perfect fit lies on the dashed line."
+        note = "Dashed: a perfect fit."
     return picture(
         _layers,
         (problem.size, bool(curve), x_title, y_title),
@@ -77,7 +77,7 @@ def fit_picture(trace: Trace, run_id: str, big: bool) -> Picture:
         {
             "run": run_id,
             "rows": len(drawn),
-            "note": sample_note(len(drawn), len(problem.y)) or note,
+            "note": f"A sample: {len(drawn)} of {len(problem.y):,} rows." if len(drawn) < len(problem.y) else note,
             **bounds(across, up),
         },
         rows={"x": place, "actual": actual, **_by_weight(features)},

@@ -39,7 +39,7 @@ def paths(playing: bool) -> list[alt.Chart]:
     if playing:
         so_far = layer("path").transform_filter("datum.step <= now.step")
         return [
-            layer("path").mark_line(clip=True, opacity=0.25).encode(**shape),
+            layer("path").mark_line(clip=True, opacity=0.35).encode(**shape),
             so_far.mark_line(clip=True).encode(**shape),
         ]
     dash = alt.StrokeDash("label:N", legend=None).scale(domain=list("ABCDEF"), range=DASHES)
@@ -102,6 +102,8 @@ def weights_picture(
     """One lane for each weight, with a scale of its own. `run_id` ties the chart to the player."""
     run = traces[0].run
     problem, symbols = run.problem, COURSES[run.settings.loss].weight_labels(run.problem)
+    if len(shown) < problem.size:
+        note = f"{len(shown)} of {problem.size}; choose under Charts. {note}"
     floor, room = 0.1, 0.62 - 0.045 * max(len(shown) - 2, 0)  # the rest of a lane holds its name
     lanes, ticks, marks, lines = [], [], [], []
     for place, j in enumerate(shown):

@@ -94,7 +94,7 @@ def landscape_picture(
         line = {"line": trace.label, "label": trace.label, "colour": trace.colour or PATH_COLOUR}
         lines.append({"x": across, "y": up, "step": trace.steps[kept], **line})
     sliced = problem.size > 2
-    note = "A slice: other weights at the best fit. The path is its shadow." if sliced else ""
+    note = "A slice, with the rest at the best fit." if sliced else ""
     best_text = "best fit" if unique else "one of many best fits"
     return picture(
         _layers,

@@ -6,7 +6,7 @@ import numpy as np
 from gdcore.arrays import Floats, Ints
 from gdcore.markup import to_text
 from gdcore.rule import tally
-from gdcore.thin import drawn_rows
+from gdcore.thin import MOST_ROWS, drawn_rows
 from gdcore.why import Argument
 from gdcore.worked import course_of
 from gdui.charts.base import (
@@ -25,7 +25,6 @@ from gdui.charts.base import (
     x,
     y,
 )
-from gdui.charts.fit import sample_note
 from gdui.palette import DOWN, MUTED, UP, weight_colours
 
 
@@ -33,8 +32,17 @@ def _across(argument: Argument, drawn: Ints) -> tuple[Floats, str]:
     """The feature's values and name. The intercept's are all 1, so its rows are spread by number."""
     step = argument.step
     if argument.is_intercept:
-        return step.rows[drawn] + 1.0, "row"
+        return step.rows[drawn].astype(np.float64) + 1, "row"
     return step.x[drawn, argument.j], argument.reason.name + " (scaled)" * (step.problem.scaling.kind != "none")
+
+
+def _sample(argument: Argument) -> str:
+    return " (a sample)" * (len(argument.pulls) > MOST_ROWS)
+
+
+def _room(drawn: Ints) -> float:
+    """Marks shrink in a crowd."""
+    return 1 if len(drawn) < 60 else 0.4
 
 
 def _pull_layers(x_title: str, y_title: str) -> list[alt.Chart]:
@@ -73,8 +81,8 @@ def pulls_picture(argument: Argument, hidden: bool, big: bool) -> Picture:
         big,
         f"Scatter chart of each row's error against {x_title} at step {step.index}. {key}",
         {
-            **{"title": f"Errors at step {step.index}", "room": 1 if len(drawn) < 60 else 0.4},
-            "note": sample_note(len(drawn), len(step.y)) or key,
+            **{"title": f"Errors at step {step.index}{_sample(argument)}", "room": _room(drawn)},
+            "note": key,
             **bounds(extent(place, margin=0.1), extent(errors, first, 0, margin=0.12)),
         },
         rows={
@@ -92,7 +100,9 @@ def _lines() -> list[alt.Chart]:
 
 
 def _slope_layers(x_title: str, y_title: str) -> list[alt.Chart]:
-    dots = layer("rows").mark_point(color=MUTED, size=expr("8 * thick * thick"), opacity=0.8).encode(x(), y())
+    dots = (
+        layer("rows").mark_point(color=MUTED, size=expr("8 * thick * thick * meta.room"), opacity=0.8).encode(x(), y())
+    )
     return [axes(x_title, y_title), dots, *_lines(), *heading("meta.title", "meta.note")]
 
 
@@ -119,7 +129,12 @@ def slope_picture(argument: Argument, hidden: bool, big: bool) -> Picture:
         (x_title, f"{step.problem.target} − the others' part"),
         big,
         f"The target, less the other features' part, against {x_title}, with this weight's line. {title}.",
-        {"title": title, "note": note, **bounds(tuple(ends), extent(part, *(line["y"] for line in lines)))},
+        {
+            "title": title + _sample(argument),
+            "note": note,
+            "room": _room(drawn),
+            **bounds(tuple(ends), extent(part, *(line["y"] for line in lines))),
+        },
         rows={"x": place, "y": part},
         lines=stacked(lines, *lines[0]),
     )

@@ -8,7 +8,7 @@ from gdcore.table import parse_number
 from gdcore.worked import Line, prediction_lines
 from gdui import state
 from gdui.browser import named, say, text
-from gdui.worked import formula_lines
+from gdui.worked import formula_lines, section
 
 
 def predict(run: Run) -> None:
@@ -44,9 +44,5 @@ def predict(run: Run) -> None:
         f"{problem.target} at step {step.index}": [now],
         exact: [best],
     }
-    sections = (
-        f'<section><div class="gd-kicker">{text(title)}</div><ul>{formula_lines(step, lines)}</ul></section>'
-        for title, lines in parts.items()
-        if lines
-    )
+    sections = (section(text(title), formula_lines(step, lines)) for title, lines in parts.items() if lines)
     st.html(f'<div class="gd-workings">{"".join(sections)}</div>')

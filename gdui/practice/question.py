@@ -1,6 +1,7 @@
 """Choosing a step to practise on, and setting it out without any of its answers."""
 
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
@@ -49,7 +50,7 @@ def choose_step() -> Step:
             return remember("generated", recipe, lambda: generate(recipe).step(0))
         run = state.run_with_progress([None])[0]
         index = state.step_of(run)
-        steps = {"label": "From step", "min_value": 0, "max_value": run.updates, "width": 140}
+        steps: dict[str, Any] = {"label": "From step", "min_value": 0, "max_value": run.updates, "width": 140}
         mirror(st.number_input, "practice-step", index, lambda step: state.change(step=step), **steps)
         return run.step(index)
 
@@ -65,6 +66,4 @@ def question(step: Step) -> None:
     )
     say(step.problem.notes)
     if len(step.y) > MOST_ROWS:
-        say(
-            f"These are the first {MOST_ROWS} of {count(len(step.y), 'row')}. A generated problem suits a hand calculation better."
-        )
+        say(f"These are {MOST_ROWS} of {count(len(step.y), 'row')}. To work by hand, choose a generated problem.")

@@ -24,7 +24,7 @@ def test_a_category_becomes_indicators_with_a_named_baseline():
     problem = gd.Problem(pd.DataFrame({"kind": ["b", "a", "c", "a"], "y": [5, 1, 9, 3]}), "y", ["kind"])
     assert problem.names == ("intercept", "kind = b", "kind = c")
     assert gd.least_squares(problem) == pytest.approx([2, 3, 7])
-    assert "against “a”" in problem.notes[0]
+    assert "against kind = a" in problem.notes[0]
     assert problem.new_row({"kind": "c"}).tolist() == [1, 0, 1]
 
 

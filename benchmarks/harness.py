@@ -1,0 +1,91 @@
+"""A server on loopback and a browser to visit it, for the benchmarks and the browser tests."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+ROOT = Path(__file__).parents[1]
+
+
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return int(probe.getsockname()[1])
+
+
+@dataclass
+class Server:
+    process: "subprocess.Popen[bytes]"
+    port: int
+
+    @property
+    def url(self) -> str:
+        return f"http://127.0.0.1:{self.port}"
+
+    def stop(self) -> None:
+        self.process.terminate()
+        self.process.wait(20)
+
+
+@contextmanager
+def running(command: list[str], port: int, folder: Path = ROOT, **environment: str) -> Iterator[Server]:
+    server = Server(
+        subprocess.Popen(command, cwd=folder, env=os.environ | environment, stdout=subprocess.DEVNULL), port
+    )
+    try:
+        deadline = time.monotonic() + 60
+        while True:
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", port)) == 0:
+                    break
+            if server.process.poll() is not None or time.monotonic() > deadline:
+                raise RuntimeError(f"{command} did not start")
+            time.sleep(0.1)
+        yield server
+    finally:
+        server.stop()
+
+
+@contextmanager
+def serve(script: Path = ROOT / "app.py", port: int | None = None, **environment: str) -> Iterator[Server]:
+    port = port or free_port()
+    options = ["--server.port", str(port), "--server.address", "127.0.0.1", "--server.headless", "true"]
+    command = [sys.executable, "-m", "streamlit", "run", str(script), *options, "--browser.gatherUsageStats", "false"]
+    with running(command, port, script.parent, **environment) as server:
+        yield server
+
+
+def find_chromium() -> str | None:
+    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome", "chrome")
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+        yield playwright.chromium.launch(executable_path=find_chromium(), args=quiet)
+
+
+def settle(page: Page) -> None:
+    """Wait until the server has been idle for a moment."""
+    page.evaluate(
+        """() => new Promise((done, fail) => {
+            let busy = performance.now();
+            const begun = busy, timer = setInterval(() => {
+                const now = performance.now();
+                if (!document.querySelector('[data-test-script-state=notRunning][data-test-connection-state=CONNECTED]')) busy = now;
+                if (now - busy > 300) { clearInterval(timer); done(); }
+                if (now - begun > 120000) { clearInterval(timer); fail(new Error('the app never settled')); }
+            }, 10);
+        })"""
+    )

@@ -1,0 +1,36 @@
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.harness import chromium, find_chromium, serve
+from tests.browser.tab import Tab
+from tests.tools import program
+
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    program(find_chromium() or "chromium")
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture(scope="session")
+def server(browser):
+    with serve() as started:
+        yield started
+
+
+@pytest.fixture
+def visit(browser, server):
+    """Open the app as a new visitor. Any console error or request off this machine fails the test."""
+    tabs = []
+
+    def open_tab(path="/", at=server, **options):
+        tabs.append(Tab(browser, **options))
+        return tabs[-1].open(at.url + path) if path else tabs[-1]
+
+    yield open_tab
+    for tab in tabs:
+        tab.page.context.close()
+    assert [fault for tab in tabs for fault in tab.faults] == []

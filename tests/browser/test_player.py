@@ -1,0 +1,97 @@
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.harness import serve
+
+
+def test_step_then_upload_then_edit(visit):
+    tab = visit().at_step(0).shows("underestimating the impact of size, so increase w₁")
+    tab.press("Step").at_step(1).shows("0.452510106 → 0.571641276", "SSE at step 1: 25948.7421")
+    tab.go("Data").upload("x,y\n1,2\n2,4\n3,7\n").go("Descend").at_step(0).shows("SSE at step 0: 69")
+    tab.go("Data").edit_cell(0, "5").go("Descend").shows("δ1 = 39")
+
+
+@pytest.mark.parametrize("name", ["", "arithmetic", "why", "data", "compare", "practice"])
+def test_every_page_opens_as_a_fresh_servers_first_request(visit, name):
+    with serve() as fresh:
+        tab = visit(f"/{name}?example=houses", at=fresh, outages=True).shows("Houses and bathrooms")
+        assert tab.page.title() == f"{name.title() or 'Descend'} · Descent Lab"
+        expect(tab.field("Rate")).to_have_value("0.0005")
+
+
+def test_play_sends_nothing_until_it_pauses(visit):
+    tab = visit("/?example=houses")
+    tab.page.get_by_label("Play speed").select_option("Fast")
+    tab.sent.clear()
+    tab.button("Play").click()
+    tab.page.wait_for_function("document.body.value.step >= 12")
+    assert tab.sent == []
+    step = int(tab.press("Pause").slider.input_value())
+    assert tab.sent and 12 <= step < 100
+    tab.at_step(step).shows(f"Weights at step {step}", f"The fit at step {step}", f"Loss contours at step {step}")
+    tab.go("Arithmetic").at_step(step).go("Why").at_step(step)
+
+
+def test_scrub_keys_and_stepping_past_the_end(visit):
+    tab = visit()
+    tab.slider.fill("7")
+    tab.at_step(7).key("ArrowLeft").at_step(6).key("PageDown", 20).at_step(26).shows("Weights at step 26")
+    assert int(tab.field("Steps").input_value()) >= 26
+    tab.key("PageUp").at_step(25).key("Home").at_step(0)
+    tab.field("Rate").click()
+    tab.key("ArrowRight").key("Home").at_step(0)
+    tab.click("Two offices")
+    tab.page.locator(".gd-title").click()
+    tab.page.keyboard.press(" ")
+    expect(tab.button("Pause")).to_be_visible()
+    expect(tab.key(" ").button("Play")).to_be_visible()
+
+
+def test_a_million_steps_still_move_one_at_a_time(visit):
+    tab = visit("/?example=ten-offices").type("Steps", "1000000").type("Go to step", "654321").at_step(654321)
+    tab.press("Back").at_step(654320).key("ArrowRight", 20).at_step(654340).shows("SSE at step 654340")
+    tab.type("Steps", "50").at_step(50)
+
+
+def test_the_step_survives_a_page_change_in_mid_play(visit):
+    tab = visit("/?example=line")
+    tab.button("Play").click()
+    tab.page.wait_for_function("document.body.value.step >= 3")
+    step = int(tab.go("Why").slider.input_value())
+    assert step >= 3
+    tab.at_step(step).button("Play").click()
+    tab.page.wait_for_function(f"Number(document.querySelector('[data-part=slider]').value) > {step + 2}")
+    tab.at_step(int(tab.press("Pause").slider.input_value()))
+
+
+def test_a_clicker_walks_the_stages(visit):
+    tab = visit("/arithmetic").shows("0.185 + 1e-6 × 267510.106 = 0.452510106")
+    tab.key("PageDown").shows("1. Predict")
+    expect(tab.main.get_by_role("cell", name="92.363")).to_be_visible()
+    expect(tab.main.get_by_role("cell", name="227.637")).to_have_count(0)
+    tab.key("PageDown", 7).shows("8. Update every weight").at_step(0).key("PageDown").at_step(1).shows("1. Predict")
+    tab.press("All").press("Row 2").shows("380 − 248.899596 = 131.100404")
+
+
+def test_the_class_guesses_before_the_reveal(visit):
+    tab = visit("/why?example=houses").click("Let the class guess").shows("Will w₂ (bathrooms) go up or down?")
+    for giveaway in ("underestimating", "steep", "pull"):
+        expect(tab.main).not_to_contain_text(giveaway)
+    tab.key("PageDown").at_step(0).shows("underestimating the impact of bathrooms", "not steep enough")
+    tab.key("PageDown").at_step(1).shows("go up or down?")
+
+
+def test_a_click_on_the_contours_sets_the_start(visit):
+    tab = visit("/?example=line&step=5")
+    best = tab.page.locator(".st-key-chart-Contours .mark-symbol path").first
+    best.scroll_into_view_if_needed()
+    best.click(force=True)
+    tab.settle().at_step(0)
+    assert tab.page.evaluate("document.body.value.w") == pytest.approx([32.17, 14.76], abs=0.4)
+
+
+def test_a_first_load_over_a_slow_connection(visit, server):
+    tab = visit(None)
+    conditions = {"offline": False, "latency": 200, "downloadThroughput": 600_000, "uploadThroughput": 100_000}
+    tab.page.context.new_cdp_session(tab.page).send("Network.emulateNetworkConditions", conditions)
+    tab.open(server.url).press("Step").at_step(1).shows("Weights at step 1", "Loss contours at step 1")

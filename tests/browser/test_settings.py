@@ -1,0 +1,67 @@
+import pytest
+from playwright.sync_api import expect
+
+
+def test_rates_can_be_typed_read_and_scaled(visit):
+    tab = visit().type("Rate", "7e-12").press("×10")
+    expect(tab.field("Rate")).to_have_value("7e-11")
+    tab.type("Rate", "fast")
+    expect(tab.page.get_by_role("alert")).to_contain_text("“fast” is not a number")
+    expect(tab.go("Why").field("Rate")).to_have_value("7e-11")
+    expect(tab.type("Rate", "").field("Rate α (safe default)")).to_have_value("1e-6")
+
+
+@pytest.mark.parametrize(
+    ("example", "label", "value", "before", "fix", "after"),
+    [
+        ("line", "Rate", "50", "The numbers overflow", "Use a safe rate", "Converged|Descending"),
+        ("line", "Rate", "1e-6", "Slow", "Raise the rate", "Converged"),
+        ("line", "Steps", "20", "Descending", "Run longer", "Converged"),
+        ("ten-offices", "Steps", "100", "Slow", "Standardise", "Converged"),
+    ],
+)
+def test_each_fix_gives_a_better_verdict(visit, example, label, value, before, fix, after):
+    tab = visit(f"/?example={example}").type(label, value).shows(before).press(fix)
+    assert tab.page.locator(".st-key-verdict summary strong").inner_text() in after.split("|")
+
+
+def test_update_rules_and_a_rate_change(visit):
+    tab = visit("/?example=houses&step=4").click("Update rule").choose("Each step uses", "Row by row")
+    tab.shows("Noisy", "On row 5,").press("Use every row").shows("Converged")
+    before = tab.page.evaluate("document.body.value.w")
+    tab.type("New rate from", "0.0001").at_step(4).shows("rate 0.0001")
+    assert tab.page.evaluate("document.body.value.w") == before
+    tab.type("Momentum", "0.9").type("Ridge", "2").go("Arithmetic").shows("v1 ← 0.9 ×", "− 2 ×")
+
+
+def test_pinned_runs_are_compared_until_the_data_changes(visit):
+    tab = visit("/compare?example=line").shows("C: too large", "diverging", "stable limit")
+    tab.press("Pin the current run").press("×2").shows("A: pinned", "B: current")
+    tab.choose("Example", "Ten offices").shows("A: current")
+    expect(tab.main).not_to_contain_text("B: ")
+
+
+def test_the_worked_example_done_wrongly_and_then_rightly(visit):
+    tab = visit("/practice?example=two-offices&step=1")
+    expect(tab.main).not_to_contain_text("0.5716")
+
+    def answer(*weights):
+        for symbol, weight in zip("₀₁₂", weights, strict=True):
+            tab.field(f"New w{symbol}").fill(weight)
+        return tab.press("Check")
+
+    answer("-0.145381", "0.512076", "-0.040494").shows("half the mean squared error", "✗ wrong")
+    expect(tab.button("Show the solution")).to_have_count(0)
+    tab.press("Give me a hint").shows("Hint:").press("Show the solution").shows("0.571641276")
+    answer("-0,14527", "0,5716", "-0,03985").shows("Correct.")
+
+
+def test_a_worksheets_link_opens_its_problem(visit):
+    tab = visit("/practice").click("Worksheets").type("Set (seed)", "42")
+    link = tab.download("Sheet (HTML)").decode().split('href="')[2].split('"')[0]
+    assert link.endswith("/practice?problem=42-2-3x2-half_sse")
+    tab.open(link).shows("Set 42, variant 2").click("Up or down?")
+    for choice in tab.main.get_by_text("Stays", exact=True).all():
+        choice.click()
+    tab.press("Check").shows("✗ Not so.")
+    assert tab.share_link() == link
