@@ -9,7 +9,6 @@ from dataclasses import fields, is_dataclass
 from threading import Condition
 from typing import Any, TypeVar
 
-import numpy as np
 from cachetools import LRUCache, cached
 
 from gdcore import limits
@@ -21,8 +20,8 @@ Key = tuple[Hashable, Hashable]
 
 def size_of(value: object) -> int:
     """Roughly the bytes that a value holds. A run's problem is stored, and counted, on its own."""
-    if isinstance(value, np.ndarray):
-        return value.nbytes + 128
+    if hasattr(value, "nbytes"):
+        return int(value.nbytes) + 128
     if isinstance(value, Problem):
         return size_of([value.raw, value.y, value.rows]) * 2 + (value.x is not value.raw) * value.x.nbytes
     if is_dataclass(value):
@@ -32,7 +31,7 @@ def size_of(value: object) -> int:
         return size_of(list(value.items()))
     if isinstance(value, list | tuple):
         return sys.getsizeof(value) + sum(map(size_of, value))
-    return int(getattr(value, "nbytes", 0)) + sys.getsizeof(value)
+    return sys.getsizeof(value)
 
 
 class Store(LRUCache[Key, Any]):

@@ -32,7 +32,7 @@ class Goal:
         level = float(np.linalg.norm(problem.compact[1]))
         scale = max(math.sqrt(problem.total_sse) or level or 1.0, 1e6 * ROUNDING * level)
         self._slack = CLOSE * np.maximum(np.abs(self.weights) * problem.norms, 0.01 * scale)
-        least = self.fit.sse + settings.ridge * float(self.weights**2 @ problem.penalised)
+        least = self.fit.sse + float((settings.ridge * self.weights) @ (problem.penalised * self.weights))
         self._excess = max(CLOSE * least, (CLOSE * scale) ** 2)
 
     def _close(self, gaps: Floats) -> NDArray[np.bool_]:

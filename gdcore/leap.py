@@ -13,7 +13,7 @@ from gdcore.problem import Problem
 from gdcore.rule import Rule, tally
 from gdcore.settings import Settings
 
-LONGEST = 4096
+LONGEST = 512  # longer blocks leave the processor's cache, and are slower
 LARGEST = 1e100  # S grows without bound when a run diverges, and must stay finite
 
 

@@ -1,8 +1,6 @@
 """What surrounds every page: navigation, the sidebar, the toolbar, links and messages."""
 
-import gc
 from contextvars import ContextVar
-from functools import cache
 from pathlib import Path
 
 import streamlit as st
@@ -50,13 +48,6 @@ def current_run() -> Run:
         return state.run_with_progress([None])[0]
 
 
-@cache
-def _settle() -> None:
-    """Streamlit collects garbage after every rerun. Leaving the libraries out of that saves 50 ms each time."""
-    gc.collect()
-    gc.freeze()
-
-
 def _open_link() -> None:
     query = st.query_params.to_dict()
     # Once open, the lesson is the visitor's to change; a reload must not go back to the link's.
@@ -95,7 +86,6 @@ def _toolbar(pages: dict[str, st.Page], name: str, presenting: bool) -> DeltaGen
 
 
 def main(app_file: str) -> None:
-    _settle()
     pages = _pages(Path(app_file).with_name("pages"))
     page = st.navigation(list(pages.values()), position="top")
     name = page.url_path or "descend"

@@ -49,8 +49,10 @@ def sidebar() -> None:
         state.notice("sidebar")
         with st.expander("Course"):
             _course(lesson, problem, rate)
-        with st.expander("Start weights"):
-            if problem:
+        # Many boxes would slow every rerun, so they are drawn only while they are in view.
+        many = problem is not None and problem.size > 8
+        with st.expander("Start weights", key="start", on_change="rerun" if many else "ignore") as start:
+            if problem and start.open is not False:
                 _start(lesson, problem)
         with st.expander("Scaling and intercept"):
             _model(lesson)

@@ -19,7 +19,9 @@ from gdui.palette import weight_colours
 
 
 def formula(source: str) -> str:
-    return f'<span class="gd-formula">{to_html(source)}</span>'
+    """A narrow screen breaks a list of formulas between them before it breaks inside one."""
+    parts = ";</span> <span>".join(map(to_html, source.split("; ")))
+    return f'<span class="gd-formula"><span>{parts}</span></span>'
 
 
 def formula_lines(step: Step, lines: list[Line]) -> str:

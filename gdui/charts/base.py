@@ -23,8 +23,13 @@ TICK = (
 @dataclass(frozen=True)
 class Picture:
     spec: dict[str, Any]
-    datasets: dict[str, pa.Table]
+    datasets: dict[str, bytes]  # in Arrow's format, as they travel
     alt: str  # the text alternative
+
+    @property
+    def nbytes(self) -> int:
+        """For the cache. The spec is shared, and counted on its own."""
+        return sum(map(len, self.datasets.values()))
 
 
 def expr(text: str) -> alt.ExprRef:
@@ -114,11 +119,15 @@ def picture(
     return Picture(spec, {name: _arrow(columns) for name, columns in tables.items()}, alt_text)
 
 
-def _arrow(columns: Columns) -> pa.Table:
+def _arrow(columns: Columns) -> bytes:
     arrays = {name: np.asarray(values) for name, values in columns.items()}
-    return pa.table(
+    table = pa.table(
         {name: array.tolist() if array.dtype.kind == "U" else array.astype(float) for name, array in arrays.items()}
     )
+    sink = pa.BufferOutputStream()
+    with pa.ipc.new_stream(sink, table.schema) as writer:
+        writer.write_table(table)
+    return bytes(sink.getvalue())
 
 
 def _finish(layers: list[alt.Chart], big: bool) -> dict[str, Any]:
@@ -137,7 +146,7 @@ def _finish(layers: list[alt.Chart], big: bool) -> dict[str, Any]:
             alt.param(name="thick", expr=f"font / {3.6 if big else 5.2}"),
         )
         .properties(padding={"top": 4, "right": 12, "bottom": 2, "left": 2})
-        .configure(aria=False, background="transparent")
+        .configure(background="transparent")
         .configure_axis(
             labelFontSize=font,
             titleFontSize=font,
@@ -148,7 +157,9 @@ def _finish(layers: list[alt.Chart], big: bool) -> dict[str, Any]:
             labelOverlap="parity",
             labelSeparation=8,
             labelFlush=True,
+            aria=False,
         )
+        .configure_mark(aria=False)  # the chart has one text alternative
         .configure_text(fontSize=font, color=INK)
         .configure_line(strokeWidth=thick, strokeJoin="round")
         .configure_rule(strokeWidth=expr("thick / 2"))

@@ -159,9 +159,9 @@ def parabola_picture(argument: Argument, hidden: bool, big: bool) -> Picture:
     reach = 1.3 * max(abs(lowest), abs(change - lowest), 1e-6 * abs(weight)) or 1.0
     shifts = lowest + np.linspace(-reach, reach, 61)
 
-    def height(shift: Floats) -> Floats:
+    def height(shift: Floats, bend: float = curvature) -> Floats:
         with np.errstate(over="ignore", invalid="ignore"):
-            return np.nan_to_num(loss + shift * (slope + curvature / 2 * shift)).clip(0, 1e290)
+            return np.nan_to_num(loss + shift * (slope + bend / 2 * shift)).clip(-1e290, 1e290)
 
     own, curve = weight_colours(step.problem)[j], height(shifts)
     tangent = np.array([-reach, reach]) / 3
@@ -169,7 +169,7 @@ def parabola_picture(argument: Argument, hidden: bool, big: bool) -> Picture:
         {"x": weight + shifts, "y": curve, "line": "solid", "colour": own},
         {
             "x": weight + tangent,
-            "y": np.clip(loss + slope * tangent, -1e290, 1e290),
+            "y": height(tangent, bend=0),
             "line": "dashed",
             "colour": MUTED,
         },

@@ -66,7 +66,7 @@ def _grid(table: Table, first: int, window: int) -> None:
         num_rows="dynamic",
         hide_index=True,
         placeholder="",
-        height=min(35 * (len(table.frame) + 2) + 3, 420) if len(table.frame) > 8 else 353,
+        height=35 * min(len(shown) + 4, 12) + 3,  # from the base table: a new height would make a new grid
         alt="The table. Double-click a cell to edit it.",
     )
 
@@ -112,3 +112,4 @@ def editor() -> None:
         wanted = st.number_input(f"Show {window:,} rows from row", 1, None, step=window, key="first-row", width=220)
         first = min(wanted, rows) - 1
     _grid(table, first, window)
+    say("To add a row, click under the last. To drop one, tick it and press Delete.")

@@ -34,11 +34,7 @@ def predict(run: Run) -> None:
 
     diagnosis = state.diagnosis(run)
     scaled, (now, best) = prediction_lines(step, values, diagnosis.best_weights)
-    exact = (
-        "The exact fit"
-        if diagnosis.unique
-        else "The exact fit nearest to the start (others fit as well, and may differ here)"
-    )
+    exact = "The exact fit" if diagnosis.unique else "An exact fit (one of many, which can disagree)"
     parts: dict[str, list[Line]] = {
         "Scaled as in the run": scaled,
         f"{problem.target} at step {step.index}": [now],

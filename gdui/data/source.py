@@ -9,7 +9,7 @@ from gdcore import limits, share
 from gdcore.errors import InputError
 from gdcore.features import Feature
 from gdcore.lesson import Lesson
-from gdcore.table import blank_table, read_table
+from gdcore.table import blank_table, guess_columns, read_table
 from gdui import state
 from gdui.controls import mirror
 
@@ -32,6 +32,8 @@ def _bring(data: bytes) -> None:
 
 def _read(source: Source, options: dict[str, Any]) -> None:
     table, lesson = read_table(source.data, **options), state.lesson()
+    if guess_columns(table)[0] is None:
+        raise InputError("No column of numbers was found in that file, so there is nothing to predict.")
     again = lesson.table.digest in source.tables and list(table.frame.columns) == list(lesson.table.frame.columns)
     if again and lesson.target:
         state.edit(lesson.with_table(table))
@@ -101,7 +103,7 @@ def reading_options() -> None:
 
     title = "Try reading that file another way" if failed else "How the file is read"
     with (
-        st.expander(title, expanded=bool(table.doubts) or len(table.sheets) > 1),
+        st.expander(title, expanded=bool(table.doubts or options) or len(table.sheets) > 1),
         st.container(horizontal=True),
     ):
         if len(table.sheets) > 1 and not failed:

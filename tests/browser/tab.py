@@ -78,12 +78,16 @@ class Tab:
 
     def select_cell(self, row):
         """The first column's cell in a row, counted from 0."""
-        self.page.get_by_test_id("data-grid-canvas").click(position={"x": 120, "y": 35 * row + 50}, force=True)
+        grid, spot = self.page.get_by_test_id("data-grid-canvas"), {"x": 120, "y": 35 * row + 50}
+        grid.hover(position=spot, force=True)
+        self.page.wait_for_timeout(200)  # the grid ignores a click that it did not see coming
+        grid.click(position=spot, force=True, delay=50)
         self.page.wait_for_timeout(200)
 
     def edit_cell(self, row, text):
         self.select_cell(row)
-        self.page.keyboard.press("Enter")
+        if not self.page.locator(".gdg-input").count():  # a click on the selected cell has opened it
+            self.page.keyboard.press("Enter")
         self.page.locator(".gdg-input").fill(text)
         self.page.wait_for_timeout(100)
         return self.key("Enter")

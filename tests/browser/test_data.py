@@ -1,3 +1,4 @@
+import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
@@ -44,13 +45,13 @@ def test_an_ambiguous_file_is_settled_by_the_user(visit):
 
 def test_a_made_feature_and_a_prediction(visit):
     tab = visit("/data").upload("x,y\n1,1\n2,4\n3,9\n4,16\n").press("Add a feature h(x)").press("Add feature")
-    tab.key("Escape").main.get_by_label("x", exact=True).fill("5")
+    tab.key("Escape").main.get_by_role("textbox", name="x", exact=True).fill("5")
     tab.key("Enter").shows("× 25 = 25").go("Descend").shows("impact of x²")
 
 
 def test_names_stay_text(visit):
     names = [*AWKWARD_NAMES, ":smile: ![](http://127.0.0.1:1/x)"]
-    rows = [[(row * 7 + place * place * row) % 11 + 0.5 for place in range(len(names) + 1)] for row in range(14)]
+    rows = np.random.default_rng(0).normal(size=(14, len(names) + 1)).round(2)
     tab = visit("/data").upload(to_csv(pd.DataFrame(rows, columns=[*names, "price"]))).shows(*names)
     tab.click("Start weights").go("Descend").shows(*(f"impact of {name}," for name in names))
     tab.go("Arithmetic").shows(*names).go("Why")

@@ -1,5 +1,6 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
 
 from gdcore.examples import EXAMPLES
 
@@ -42,4 +43,4 @@ def test_no_page_is_wider_than_a_phone(visit, server):
     tab = visit(None, width=375, height=740)
     for name in ("", "arithmetic", "why", "data", "compare", "practice"):
         assert tab.open(f"{server.url}/{name}?example=penguins").page.evaluate(OVERFLOW)[0] == 0, name
-        assert tab.page.get_by_test_id("stSidebar").get_attribute("aria-expanded") == "false"
+        expect(tab.field("Rate")).not_to_be_in_viewport()

@@ -1,0 +1,111 @@
+"""Many viewers at once, speaking Streamlit's protocol on loopback. Each test stops by itself."""
+
+import asyncio
+import json
+import random
+import subprocess
+import time
+from dataclasses import dataclass, field
+
+import numpy as np
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.typing import Subprotocol
+
+from benchmarks.harness import ROOT, Server, serve
+from benchmarks.player import PLAIN
+from benchmarks.timing import head, ms, row, versus, versus_head
+from gdcore import limits, share
+from gdcore.examples import example
+
+VIEWERS, SECONDS, EVERY = 100, 20, 2.0
+
+
+@dataclass
+class Viewer:
+    socket: ClientConnection
+    widget: str = ""
+    fragment: str = ""
+    page: str = ""
+    seek: str = ""
+    errors: int = 0
+    waits: list[float] = field(default_factory=list)
+
+    async def rerun(self, message: BackMsg) -> None:
+        await self.socket.send(message.SerializeToString())
+        while (reply := ForwardMsg.FromString(await self.socket.recv(decode=False))).WhichOneof(
+            "type"
+        ) != "script_finished":
+            element = reply.delta.new_element
+            self.errors += element.HasField("exception")
+            self.page = reply.navigation.page_script_hash or self.page
+            if element.button.label == "Step":
+                self.widget = element.button.id
+            elif element.bidi_component.component_name == "gd_player":
+                self.widget, self.fragment = element.bidi_component.id, reply.delta.fragment_id
+                self.seek = json.loads(element.bidi_component.json)["seek"]
+
+    async def step_for(self, seconds: float, every: float, delay: float) -> None:
+        await asyncio.sleep(delay)
+        end = time.monotonic() + seconds
+        while (begun := time.monotonic()) < end:
+            message = BackMsg()
+            message.rerun_script.fragment_id, message.rerun_script.page_script_hash = self.fragment, self.page
+            widget = message.rerun_script.widget_states.widgets.add(id=self.widget)
+            if self.seek:
+                widget.json_value = json.dumps({"at": {"step": len(self.waits) + 1, "stage": 0, "seek": self.seek}})
+            else:
+                widget.trigger_value = True
+            await self.rerun(message)
+            self.waits.append(time.monotonic() - begun)
+            await asyncio.sleep(every - self.waits[-1])
+
+
+async def _arrive(server: Server, query: str = "example=houses", page: str = "") -> Viewer:
+    address = f"ws://127.0.0.1:{server.port}/_stcore/stream"
+    socket = await connect(
+        address, subprotocols=[Subprotocol("streamlit")], max_size=None, ping_interval=None, proxy=None
+    )
+    viewer, message = Viewer(socket), BackMsg()
+    message.rerun_script.query_string, message.rerun_script.page_name = query, page
+    await viewer.rerun(message)
+    return viewer
+
+
+async def _crowd(server: Server, page: str = "") -> tuple[float, str]:
+    """The 95th percentile wait, and a note on errors and memory."""
+    await _arrive(server)
+    viewers, delays = [await _arrive(server, page=page) for _ in range(VIEWERS)], random.Random(0)
+    await asyncio.gather(*(viewer.step_for(SECONDS, EVERY, delays.uniform(0, EVERY)) for viewer in viewers))
+    memory = int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(server.process.pid)])) / 1024
+    waits = [wait for viewer in viewers for wait in viewer.waits]
+    return float(np.percentile(waits, 95)), f", {sum(viewer.errors for viewer in viewers)} errors, {memory:.0f} MB"
+
+
+async def _beside_a_long_run(server: Server) -> None:
+    """How long one viewer waits while another opens the largest run of each kind."""
+    head("one visitor's run", "it takes", "another's longest wait for a step")
+    rules = {
+        "1,000,000 steps with momentum": {"steps": limits.STEPS, "momentum": 0.9},
+        "100,000 shuffled steps, row by row": {"steps": limits.BATCH_STEPS, "batch_size": 1, "shuffle_seed": 1},
+    }
+    for name, rule in rules.items():
+        other, query = await _arrive(server), "lesson=" + share.to_text(example("penguins").revised(**rule))
+        stepping, begun = asyncio.create_task(other.step_for(4, 0.05, 0)), time.monotonic()
+        await _arrive(server, query)
+        taken = time.monotonic() - begun
+        await stepping
+        row(name, ms(taken), ms(max(other.waits)))
+
+
+def main() -> None:
+    with serve(PLAIN, PYTHONPATH=str(ROOT)) as server:
+        baseline, _ = asyncio.run(asyncio.wait_for(_crowd(server), 240))
+    versus_head()
+    for page in ("", "arithmetic"):
+        with serve() as server:
+            wait, note = asyncio.run(asyncio.wait_for(_crowd(server, page), 240))
+        versus(f"{VIEWERS} viewers stepping on {page.title() or 'Descend'}, p95", wait, baseline, 20, note)
+    with serve() as server:
+        asyncio.run(asyncio.wait_for(_beside_a_long_run(server), 120))

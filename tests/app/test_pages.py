@@ -1,0 +1,111 @@
+"""Every page on awkward lessons, without a browser."""
+
+import io
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pytest
+from streamlit.testing.v1 import AppTest
+
+import gdcore as gd
+from gdcore.examples import EXAMPLES, example
+from gdcore.lesson import Lesson
+from gdcore.table import blank_table
+from gdui.shell import PAGES
+from gdui.state import Visit
+
+APP = str(Path(__file__).parents[2] / "app.py")
+
+
+def lesson_of(**columns):
+    return Lesson(gd.Table.from_columns(columns), "y", tuple(gd.Feature(name) for name in columns if name != "y"))
+
+
+def wide():
+    values = np.random.default_rng(0).normal(size=(100, 30)).tolist()
+    return lesson_of(y=values[0], **{f"x{j}": values[j] for j in range(1, 100)})
+
+
+def at_the_end(lesson, **changes):
+    return replace(lesson.revised(own_rate=True, **changes), step=10**6)
+
+
+LESSONS = {
+    **{name: lambda name=name: example(name, "half_mse") for name in EXAMPLES},
+    "one row": lambda: lesson_of(x=[2], y=[5]),
+    "all zeros": lambda: lesson_of(x=[0, 0], y=[0, 0]).revised(intercept=False),
+    "constant target": lambda: at_the_end(lesson_of(x=[1, 2, 3], y=[4, 4, 4]), steps=5000),
+    "duplicate features": lambda: lesson_of(a=[1, 2, 4], b=[1, 2, 4], y=[1, 5, 2]).revised(intercept=False),
+    "intercept only": lambda: lesson_of(y=[1, 2]),
+    "starts at the fit": lambda: lesson_of(x=[1, 2], y=[3, 5]).starting_from([1, 2]).revised(rate=9, own_rate=True),
+    "tiny and huge": lambda: lesson_of(a=[1e-90, 3e-90, 2e-90], b=[1e90, 0, -4e90], y=[1e95, 2, 3]),
+    "no steps": lambda: example("line").revised(steps=0),
+    "overflow": lambda: at_the_end(example("houses"), rate=1.0, steps=5000),
+    "overflow at once": lambda: at_the_end(lesson_of(x=[1e80, 2e80], y=[1e70, 3]), rate=1e30),
+    "overflow with everything": lambda: at_the_end(
+        example("penguins"), rate=5, momentum=0.9, ridge=3, batch_size=50, steps=900
+    ),
+    "everything": lambda: at_the_end(
+        example("houses"), momentum=0.5, ridge=3, batch_size=7, shuffle_seed=1, rate_changes=[(9, 1e-4)]
+    ),
+    "a hundred weights": wide,
+}
+
+
+def opened(lesson, page):
+    app = AppTest.from_file(APP, default_timeout=60)
+    app.session_state.visit = Visit(lesson)
+    app.switch_page(f"pages/{page}.py").run()
+    assert [error.message for error in app.exception] == []
+    return app
+
+
+def words(app):
+    return " ".join(
+        [*(each.proto.body for each in app.get("html")), *(each.proto.json for each in app.get("bidi_component"))]
+    )
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_no_page_fails_or_shows_a_number_that_is_not_finite(name):
+    for page in PAGES:
+        app = opened(LESSONS[name](), page)
+        shown = words(app)
+        assert 'class="gd-error"' not in shown, page
+        assert not any(word in shown for word in ("NaN", "Infinity", " nan", " inf<", ">nan")), page
+        for chart in app.get("vega_lite_chart"):
+            for dataset in chart.proto.datasets:
+                numbers = pa.ipc.open_stream(io.BytesIO(dataset.data.data)).read_pandas().select_dtypes("number")
+                assert np.isfinite(numbers).all(axis=None), (page, dataset.name)
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_a_blank_table_gets_a_message(page):
+    assert "No row can be used" in words(opened(Lesson(blank_table(), "y", (gd.Feature("x"),)), page))
+
+
+def test_the_course_sets_symbols_sign_and_equivalent_rates():
+    app = opened(example("two-offices"), "arithmetic")
+    assert "<td>RSS</td><td>5e-7</td>" in words(app)
+    app.selectbox(key="course").set_value("half_mse").run()
+    worked = next(
+        json.loads(each.proto.json)["html"] for each in app.get("bidi_component") if "gd-worked" in each.proto.json
+    )
+    assert "f(x) − y" in worked and "0.185 − 1e-6 × (1/2) × (−267510.106) = 0.318755053" in worked
+
+
+def test_a_rate_that_nobody_chose_stays_safe():
+    app = opened(example("penguins"), "descend")
+    app.selectbox(key="scaling").set_value("none").run()
+    assert app.text_input(key="rate").label == "Rate α (safe default)"
+    app.text_input(key="rate").set_value("0.001").run().selectbox(key="scaling").set_value("range").run()
+    assert app.text_input(key="rate").value == "0.001"
+
+
+def test_changing_columns_keeps_the_start_weights_that_remain():
+    app = opened(example("ten-offices"), "data")
+    app.multiselect(key="features").set_value(["broadband", "size"]).run()
+    assert app.session_state.visit.lesson.start_weights() == (-0.146, 0.119, 0.185)

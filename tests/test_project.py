@@ -1,0 +1,66 @@
+"""The import rule, the cache's bound, the docs' examples and the installed command."""
+
+import doctest
+import re
+import socket
+import subprocess
+import sys
+import zipfile
+
+import numpy as np
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from benchmarks.harness import ROOT, free_port, running
+from gdcore.cache import Store, size_of
+from tests.core.problems import problem_of
+
+
+@pytest.mark.parametrize(
+    ("folder", "banned"),
+    [("gdcore", "streamlit|altair|gdui"), ("gdui/charts", r"streamlit|gdui\.(?!charts|palette)")],
+)
+def test_imports_run_one_way(folder, banned):
+    for file in (ROOT / folder).rglob("*.py"):
+        assert not re.search(rf"^\s*(from|import) ({banned})", file.read_text(encoding="utf-8"), re.MULTILINE), file
+
+
+def test_the_cache_is_bounded_in_bytes_and_lets_go_of_a_problem_whole():
+    store, problem = Store(10_000, size_of), problem_of([[1, 2], [3, 4]])
+    store["table", "problem"], store[problem, "run"] = problem, np.zeros(10)
+    store["other", 1] = np.zeros(1200)
+    assert list(store) == [("other", 1)]
+    assert store.currsize <= 10_000
+
+
+@pytest.mark.parametrize(
+    "file", [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))], ids=lambda file: file.name
+)
+def test_the_docs_examples_run_and_their_links_lead_somewhere(file, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    text = file.read_text(encoding="utf-8")
+    blocks = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
+    assert all(block.startswith(">>>") for block in blocks)
+    examples = doctest.DocTestParser().get_doctest("\n".join(blocks), {}, file.name, None, 0)
+    assert doctest.DocTestRunner().run(examples).failed == 0
+    for link in re.findall(r"\]\((?!http)([^)#]+)", text):
+        assert (file.parent / link).exists(), link
+
+
+def test_the_wheel_starts_the_app_on_loopback_from_any_folder(tmp_path):
+    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        assert {name.split("/")[0].split("-")[0] for name in wheel.namelist()} == {"gdcore", "gdui", "gdlab"}
+        assert {"gdcore/examples/penguins.csv", "gdui/web/player.js", "gdui/_app/.streamlit/config.toml"} <= set(
+            wheel.namelist()
+        )
+        wheel.extractall(tmp_path / "site")
+    app = AppTest.from_file(str(tmp_path / "site/gdui/_app/app.py"), default_timeout=60).run()
+    assert not app.exception and len(app.get("vega_lite_chart")) == 4
+
+    port = free_port()
+    command = [sys.executable, "-m", "gdui.launch", "--server.port", str(port), "--server.headless", "true"]
+    with running(command, port, tmp_path, PYTHONPATH=str(tmp_path / "site")), socket.socket() as probe:
+        probe.settimeout(2)
+        # A server on every interface would answer at this loopback address too.
+        assert probe.connect_ex(("127.0.0.2", port)) != 0
