@@ -7,13 +7,11 @@ from benchmarks import crowd, engine, features, player
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("--table", type=Path, help="a real CSV for the features part, in place of a made-up one")
-parts = {
-    "engine": engine.main,
-    "player": player.main,
-    "crowd": crowd.main,
-    "features": lambda: features.main(options.table),
-}
-parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
+parts = {"engine": engine.main, "player": player.main, "crowd": crowd.main}
+parser.add_argument("--only", nargs="+", choices=[*parts, "features"], default=[*parts, "features"])
 options = parser.parse_args()
 for name in options.only:
-    parts[name]()
+    if name in parts:
+        parts[name]()
+    else:
+        features.main(options.table)

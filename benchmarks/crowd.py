@@ -86,7 +86,7 @@ async def _crowd(server: Server, page: str = "") -> tuple[float, str]:
 async def _beside_a_long_run(server: Server) -> None:
     """How long one viewer waits while another opens the largest run of each kind."""
     head("one visitor's run", "it takes", "another's longest wait for a step")
-    rules = {
+    rules: dict[str, dict[str, float]] = {
         "1,000,000 steps with momentum": {"steps": limits.STEPS, "momentum": 0.9},
         "100,000 shuffled steps, row by row": {"steps": limits.BATCH_STEPS, "batch_size": 1, "shuffle_seed": 1},
     }

@@ -80,10 +80,11 @@ def settle(page: Page) -> None:
     """Wait until the server has been idle for a moment."""
     page.evaluate(
         """() => new Promise((done, fail) => {
+            const idle = '[data-test-script-state=notRunning][data-test-connection-state=CONNECTED]';
             let busy = performance.now();
             const begun = busy, timer = setInterval(() => {
                 const now = performance.now();
-                if (!document.querySelector('[data-test-script-state=notRunning][data-test-connection-state=CONNECTED]')) busy = now;
+                if (!document.querySelector(idle)) busy = now;
                 if (now - busy > 300) { clearInterval(timer); done(); }
                 if (now - begun > 120000) { clearInterval(timer); fail(new Error('the app never settled')); }
             }, 10);

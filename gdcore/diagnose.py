@@ -94,7 +94,11 @@ def _summary(run: Run, goal: Goal, verdict: Verdict, rate: float, limit: float, 
     after = f"after {count(run.updates, 'step')}"
     if run.ending == "tolerance":
         after = f"when the stop rule ends it at step {run.updates:,}"
-    rest = f"it needs about {about(needed)} more" if math.isfinite(needed) else "it would never get there"
+    rest = (
+        f"it needs about {about(needed)} more step{'s' * (needed > 1)}"
+        if math.isfinite(needed)
+        else "it would never get there"
+    )
     if verdict == "diverging":
         end = f" The numbers overflow after step {run.updates:,}." if run.ending == "overflow" else ""
         too_large = max(run.rate_at(at) for at in (0, *dict(run.settings.rate_changes)) if at <= run.updates)

@@ -1,17 +1,14 @@
-"""A step laid out as it is done by hand, in its course's notation. Pages, exports and keys all show this."""
+"""The worked table of a step, in its course's notation. Pages, exports and keys all show this."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
-from gdcore.arrays import ROUNDING, Floats
-from gdcore.display import digits_to_show, number
+from gdcore.arrays import Floats
+from gdcore.display import number
 from gdcore.markup import to_text
 from gdcore.notation import COURSES, Course, subscripts
 from gdcore.step import Step
-
-LONGEST_SUM = 12  # terms written out before "…"
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,23 +41,6 @@ class Column:
         return "" if self.total is None else number(self.total, digits, self.total_noise)
 
 
-@dataclass(frozen=True)
-class Stage:
-    number: int
-    title: str
-    formula: str
-    why: str
-
-
-@dataclass(frozen=True)
-class Line:
-    """A formula with its numbers filled in."""
-
-    formula: str
-    stage: int
-    weight: int | None = None
-
-
 def course_of(step: Step) -> Course:
     return COURSES[step.settings.loss]
 
@@ -70,7 +50,7 @@ def usual_digits(rows: int) -> int:
     return 9 if rows <= 10 else 6
 
 
-def _delta_stage(index: int) -> int:
+def delta_stage(index: int) -> int:
     return 3 + min(index, 2)
 
 
@@ -90,7 +70,7 @@ def columns(step: Step, rows: slice = slice(None)) -> list[Column]:
                 name=f"δ {name}",
                 symbol=f"e × {symbol if index else 1}",
                 values=errors * x[:, j],
-                stage=_delta_stage(index),
+                stage=delta_stage(index),
                 weight=j,
                 noise=noise * float(np.abs(x[:, j]).max()),
                 total=course.sign * float(step.delta_sums[j]),
@@ -105,182 +85,3 @@ def columns(step: Step, rows: slice = slice(None)) -> list[Column]:
         Column("error²", "e²", errors**2, 7, noise=noise**2, total=step.sse, total_noise=step.sse_noise),
         *deltas,
     ]
-
-
-def stages(step: Step) -> list[Stage]:
-    """The eight stages, less any δ column that this problem does not have."""
-    course, indexes = course_of(step), subscripts(step.problem)
-    feature, first = course.feature_symbol("j"), course.feature_symbol(1)
-    bias = f"{course.intercept} + " if step.problem.intercept else ""
-    low = "low" if course.sign > 0 else "high"
-    every = [
-        (
-            "Predict",
-            f"{course.prediction} = {bias}Σ w_{{j}} × {feature}",
-            "The current weights make a guess for each row.",
-        ),
-        ("Find the errors", f"e = {course.error}", f"A positive error means that the guess is too {low}."),
-        (
-            "The intercept's δ column",
-            "e × 1",
-            "The intercept counts once in every row, so each error counts as it is.",
-        ),
-        (
-            "The first feature's δ column",
-            f"e × {first}",
-            "A row with more of the feature has more say in its weight.",
-        ),
-        ("The other δ columns", f"e × {feature}", "The same errors again, weighted by each feature in turn."),
-        (
-            "Add up each δ column",
-            f"δ_{{j}} = Σ e × {feature}",
-            "Rows pull both ways, and the sum says which side wins.",
-        ),
-        (
-            "Measure the fit",
-            f"{course.sse} = Σ e²",
-            "One number for how wrong the model is. The update does not use it.",
-        ),
-        (
-            "Update every weight",
-            "; ".join(update_rule(step)),
-            "All weights move at once, each from the old errors.",
-        ),
-    ]
-    absent = {3, 4, 5} - {_delta_stage(index) for index in indexes}
-    return [Stage(place, *stage) for place, stage in enumerate(every, 1) if place not in absent]
-
-
-def _operand(value: float, digits: int, noise: float = 0.0) -> str:
-    text = number(value, digits, noise)
-    return f"({text})" if text.startswith("−") else text
-
-
-def _update(course: Course, rate: str, rows: int | str, delta: str, penalty: str) -> tuple[str, str]:
-    """The right-hand side after w of a plain update, and after βv of one with momentum."""
-    along, against = ("+", "−")[:: course.sign]
-    force = course.factor(rows) + (f"({delta} {against} {penalty})" if penalty else delta)
-    return f"{along} {rate} × {force}", f"{against} {force}"
-
-
-def _share(step: Step) -> str:
-    """A batch takes its share of the ridge penalty."""
-    return f"({len(step.y)}/{len(step.problem.y)}) × " if step.run.batches.partial else ""
-
-
-def update_rule(step: Step) -> list[str]:
-    """The update in symbols."""
-    course = course_of(step)
-    penalty = f"{_share(step)}λ × w_{{j}}" if step.settings.ridge else ""
-    plain, gradient = _update(course, course.rate, course.rows, "δ_{j}", penalty)
-    if step.settings.momentum:
-        return [f"v_{{j}} ← β × v_{{j}} {gradient}", f"w_{{j}} ← w_{{j}} − {course.rate} × v_{{j}}"]
-    return [f"w_{{j}} ← w_{{j}} {plain}"]
-
-
-def old_and_new(step: Step, j: int, digits: int) -> tuple[str, str]:
-    """Weight j before and after, with enough digits to show the change."""
-    old, new, noise = float(step.weights[j]), float(step.new_weights[j]), float(step.weight_noise[j])
-    if abs(step.push[j]) > step.push_noise[j]:
-        digits = digits_to_show(old, new, digits)
-    return number(old, digits, noise), number(new, digits, noise)
-
-
-def weights_line(step: Step, digits: int) -> str:
-    """The weights that the step starts from."""
-    symbols = map(course_of(step).weight_symbol, subscripts(step.problem))
-    return "; ".join(f"{symbol} = {old_and_new(step, j, digits)[0]}" for j, symbol in enumerate(symbols))
-
-
-def givens(step: Step) -> list[str]:
-    """All that a hand calculation of the step needs besides the table."""
-    course, settings = course_of(step), step.settings
-    values = {course.rate: step.rate, "λ": settings.ridge, "β": settings.momentum}
-    lines = [weights_line(step, 12), *(f"{symbol} = {number(value, 12)}" for symbol, value in values.items() if value)]
-    if settings.momentum:
-        lines += [
-            f"v_{{{index}}} = {number(-step.last_push[j], 12)}" for j, index in enumerate(subscripts(step.problem))
-        ]
-    delta = f"δ_{{j}} = Σ ({course.error}) × {course.feature_symbol('j')}"
-    return ["; ".join(lines), "; ".join([stages(step)[0].formula, delta, *update_rule(step)])]
-
-
-def update_lines(step: Step, digits: int) -> list[Line]:
-    """Each weight's update, with the numbers substituted."""
-    course, settings, rate = course_of(step), step.settings, number(step.rate, 12)
-    lines = []
-    for j, index in enumerate(subscripts(step.problem)):
-        old, new = old_and_new(step, j, digits)
-        delta = _operand(course.sign * step.delta_sums[j], digits, step.delta_noise[j])
-        penalty = ""
-        if settings.ridge and index:
-            penalty = f"{_share(step)}{number(settings.ridge, 12)} × {_operand(step.weights[j], digits)}"
-        change, gradient = _update(course, rate, len(step.y), delta, penalty)
-        if settings.momentum:
-            before, after = (_operand(-push[j], digits, step.push_noise[j]) for push in (step.last_push, step.push))
-            formula = f"v_{{{index}}} ← {number(settings.momentum)} × {before} {gradient} = {after.strip('()')}"
-            lines.append(Line(formula, 8, j))
-            change = f"− {rate} × {after}"
-        lines.append(Line(f"{course.weight_symbol(index)} ← {old} {change} = {new}", 8, j))
-    return lines
-
-
-def loss_line(step: Step, digits: int) -> Line:
-    """The course's loss over all rows, beside the SSE that it is made from."""
-    course, run = course_of(step), step.run
-    scope = " (all rows)" * run.batches.partial
-    sse = f"{course.sse}{scope} = {number(run.sse[step.index], digits, step.sse_noise)}"
-    inside = f"({course.sse} + λ Σ w_{{j}}²)" if step.settings.ridge else course.sse
-    formula = course.loss_formula.replace(course.sse, inside)
-    loss = number(run.loss[step.index], digits, step.sse_noise * step.rule.factor / 2)
-    return Line(sse if formula == course.sse else f"{sse}; {course.loss_name} = {formula} = {loss}", 7)
-
-
-def weighted_sum(weights: Floats, x: Floats, intercept: bool, digits: int) -> str:
-    """w₀ + w₁ × x₁ + … = the prediction."""
-    terms = [f"{_operand(w, digits)} × {_operand(value, digits)}" for w, value in zip(weights, x, strict=True)]
-    if intercept:
-        terms[0] = number(weights[0], digits)
-    if len(terms) > LONGEST_SUM:
-        terms[LONGEST_SUM - 1 : -1] = ["…"]
-    return f"{' + '.join(terms)} = {number(float(weights @ x), digits, ROUNDING * float(np.abs(weights) @ np.abs(x)))}"
-
-
-def row_lines(step: Step, place: int, digits: int) -> list[Line]:
-    """The arithmetic of the step's row at `place`."""
-    course, problem, x = course_of(step), step.problem, step.x[place]
-    worked = columns(step, slice(place, place + 1))
-    target, prediction, error, square = worked[-problem.size - 4 : -problem.size]
-    first, second = [target, prediction][:: course.sign]
-    e = _operand(error.values[0], digits, error.noise)
-    lines = [
-        Line(f"{course.prediction} = {weighted_sum(step.weights, x, problem.intercept, digits)}", 1),
-        Line(
-            f"e = {first.cells(digits)[0]} − {_operand(second.values[0], digits, second.noise)} = {e.strip('()')}",
-            2,
-        ),
-        Line(f"e² = {e}² = {square.cells(digits)[0]}", 7),
-    ]
-    for j, delta in enumerate(worked[-problem.size :]):
-        formula = f"{delta.symbol} = {e} × {_operand(x[j], digits)} = {delta.cells(digits)[0]}"
-        lines.append(Line(formula, delta.stage, j))
-    return lines
-
-
-def prediction_lines(step: Step, values: Mapping[str, float | str], best: Floats) -> tuple[list[Line], list[Line]]:
-    """For a new row in the table's units: how it is scaled, then its prediction now and at the `best` weights."""
-    course, problem = course_of(step), step.problem
-    raw, scaling, digits = problem.new_row(values), problem.scaling, usual_digits(len(problem.y))
-    x = scaling.apply(raw)
-    scaled = [
-        Line(
-            f"{course.feature_symbol(index)} = ({number(raw[j], 9)} − {_operand(scaling.shift[j], digits)})"
-            f" ÷ {number(scaling.spread[j], digits)} = {number(x[j], digits, 1e-14)}",
-            0,
-            j,
-        )
-        for j, index in enumerate(subscripts(problem))
-        if index and scaling.kind != "none"
-    ]
-    sums = (weighted_sum(weights, x, problem.intercept, digits) for weights in (step.weights, best))
-    return scaled, [Line(f"{course.prediction} = {total}", 1) for total in sums]

@@ -10,8 +10,9 @@ from gdcore.cache import remember
 from gdcore.display import number, signed
 from gdcore.engine import Run
 from gdcore.explain import explain
+from gdcore.formulas import old_and_new
 from gdcore.thin import MOST_STEPS, drawn_steps, last_calm_step
-from gdcore.worked import course_of, old_and_new, usual_digits
+from gdcore.worked import course_of, usual_digits
 
 Frame = dict[str, Any]
 MOST_CARDS = 2400  # frames × weights in a film

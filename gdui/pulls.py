@@ -2,9 +2,10 @@
 
 from gdcore.arrays import Floats
 from gdcore.display import count, number, signed
+from gdcore.formulas import old_and_new
 from gdcore.notation import subscripts
 from gdcore.why import Argument
-from gdcore.worked import course_of, old_and_new, usual_digits
+from gdcore.worked import course_of, usual_digits
 from gdui.browser import text
 from gdui.palette import DOWN, UP, weight_colours
 

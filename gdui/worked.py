@@ -1,19 +1,10 @@
 """The worked step as HTML."""
 
 from gdcore.display import count
+from gdcore.formulas import Line, loss_line, row_lines, stages, update_lines, update_rule, weights_line
 from gdcore.markup import to_html, to_text
 from gdcore.step import Step
-from gdcore.worked import (
-    Column,
-    Line,
-    columns,
-    loss_line,
-    row_lines,
-    stages,
-    update_lines,
-    update_rule,
-    weights_line,
-)
+from gdcore.worked import Column, columns
 from gdui.browser import scrolling, text
 from gdui.palette import weight_colours
 

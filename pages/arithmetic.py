@@ -4,7 +4,8 @@ from typing import Any
 
 import streamlit as st
 
-from gdcore.worked import stages, usual_digits
+from gdcore.formulas import stages
+from gdcore.worked import usual_digits
 from gdui import shell, state
 from gdui.browser import panel
 from gdui.player import player

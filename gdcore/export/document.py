@@ -4,15 +4,9 @@ from dataclasses import dataclass
 
 from gdcore.display import count
 from gdcore.explain import explain
+from gdcore.formulas import givens, loss_line, update_lines
 from gdcore.step import Step
-from gdcore.worked import (
-    Column,
-    columns,
-    givens,
-    loss_line,
-    update_lines,
-    usual_digits,
-)
+from gdcore.worked import Column, columns, usual_digits
 
 MOST_ROWS, MOST_COLUMNS = 30, 12
 

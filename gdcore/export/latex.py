@@ -42,8 +42,12 @@ def _grid(grid: Grid) -> str:
         return " & ".join(f"${to_latex(cell)}$" if cell else r"\hphantom{00000000}" * bool(row[0]) for cell in row)
 
     body = [maths(row) + r" \\ \hline" for row in (grid.symbols, *grid.rows)]
-    top = rf"\fitted{{\renewcommand{{\arraystretch}}{{1.5}}\begin{{tabular}}{{|{'r|' * len(grid.names)}}} \hline"
-    return "\n".join([top, " & ".join(escape(name[:60]) for name in grid.names) + r" \\", *body, r"\end{tabular}}"])
+    top = (
+        rf"\medskip\fitted{{\renewcommand{{\arraystretch}}{{1.5}}\begin{{tabular}}{{|{'r|' * len(grid.names)}}} \hline"
+    )
+    return "\n".join(
+        [top, " & ".join(escape(name[:60]) for name in grid.names) + r" \\", *body, r"\end{tabular}}\medskip"]
+    )
 
 
 def _block(block: Block) -> str:

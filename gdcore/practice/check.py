@@ -10,12 +10,13 @@ import numpy as np
 from gdcore.arrays import Floats
 from gdcore.display import count, number
 from gdcore.errors import InputError
+from gdcore.formulas import stages
 from gdcore.markup import to_text
 from gdcore.notation import subscripts
 from gdcore.practice.answer import Typed, read_answer
 from gdcore.practice.mistakes import Mistake, mistakes, rounded_workings, updated
 from gdcore.step import Step
-from gdcore.worked import course_of, stages
+from gdcore.worked import course_of
 
 Answers = Sequence[float | str | None] | Floats | None
 # follows: wrong, but right given an earlier slip. vague: too few digits to tell.

@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 from gdcore.display import count, number
 from gdcore.errors import InputError
 from gdcore.export.document import MOST_ROWS, Block, Formulas, Heading, Link, Text, solution, worked_grids
+from gdcore.formulas import givens
 from gdcore.notation import subscripts
 from gdcore.practice.generate import VARIANTS, Recipe, generate
 from gdcore.rule import tally
 from gdcore.settings import whole
 from gdcore.step import Step
-from gdcore.worked import course_of, givens, usual_digits
+from gdcore.worked import course_of, usual_digits
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ import streamlit as st
 
 from gdcore.display import typed
 from gdcore.engine import Run
+from gdcore.formulas import Line, prediction_lines
 from gdcore.table import parse_number
-from gdcore.worked import Line, prediction_lines
 from gdui import state
 from gdui.browser import named, say, text
 from gdui.worked import formula_lines, section

@@ -8,10 +8,11 @@ import streamlit as st
 from gdcore.cache import remember
 from gdcore.display import count
 from gdcore.export.document import MOST_ROWS
+from gdcore.formulas import givens
 from gdcore.practice.generate import Recipe, generate
 from gdcore.settings import LARGEST_SEED
 from gdcore.step import Step
-from gdcore.worked import columns, givens
+from gdcore.worked import columns
 from gdui import state
 from gdui.browser import say, table, text
 from gdui.controls import mirror

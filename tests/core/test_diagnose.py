@@ -54,7 +54,7 @@ def test_a_flat_curve_is_not_convergence():
 
 
 def test_fit_measures():
-    run = example("line").run()
+    run = example("line").revised(steps=1000).run()
     diagnosis, x, y = gd.diagnose(run), run.problem.x[:, 1], run.problem.y
     assert diagnosis.r_squared == pytest.approx(np.corrcoef(x, y)[0, 1] ** 2, rel=1e-5)
     assert diagnosis.rmse == pytest.approx(np.sqrt(np.mean(run.step(-1).errors ** 2)))
