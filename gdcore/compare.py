@@ -73,21 +73,23 @@ def describe(run: Run) -> dict[str, str]:
         "Ridge λ": number(settings.ridge),
         "Steps": f"{settings.steps:,}",
         "Stop below": number(settings.tolerance) if settings.tolerance else "off",
-        "Start (table units)": listing(
-            number(
-                weight,
-                4,
-                noise=1e-7 * float(np.abs(run.weights[0]).max()) * (run.problem.scaling.kind != "none"),
-            )
-            for weight in run.problem.scaling.to_table_units(run.weights[0])
-        ),
     }
+
+
+def _starts(runs: Sequence[Run]) -> list[str]:
+    """Each run's start weights, for the weights that do not start alike. Rescaling rounds them a little."""
+    starts = np.array([run.problem.scaling.to_table_units(run.weights[0]) for run in runs])
+    noise = 1e-7 * float(np.abs(starts).max()) * (len({run.problem.scaling.kind for run in runs}) > 1)
+    symbols = COURSES[runs[0].settings.loss].weight_labels(runs[0].problem)
+    differing = np.flatnonzero(np.ptp(starts, axis=0) > noise)
+    return [listing(f"{symbols[j]} = {number(start[j], 9, noise)}" for j in differing) for start in starts]
 
 
 def differences(runs: Sequence[Run]) -> dict[str, list[str]]:
     """The rate, and each other setting that is not the same in all the runs."""
     described = [describe(run) for run in runs]
     table = {name: [one[name] for one in described] for name in described[0]}
+    table["Start (table units)"] = _starts(runs)
     return {name: values for name, values in table.items() if name == "Rate" or len(set(values)) > 1}
 
 

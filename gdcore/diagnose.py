@@ -7,10 +7,11 @@ from typing import Literal
 import numpy as np
 
 from gdcore.arrays import Floats
-from gdcore.display import about, count, listing, number
+from gdcore.causes import why_not_unique, why_unfinished
+from gdcore.display import about, count, number
 from gdcore.engine import Run
 from gdcore.exact import exact_fit
-from gdcore.forecast import Goal
+from gdcore.forecast import HORIZONS, Goal
 from gdcore.notation import COURSES
 from gdcore.stability import rate_limit, safe_rate
 
@@ -48,7 +49,10 @@ def diagnose(run: Run) -> Diagnosis:
     return Diagnosis(
         verdict=verdict,
         summary=_summary(run, goal, verdict, rate, limit, needed),
-        causes=(*_causes(run, verdict, rate), *_why_not_unique(run, goal)),
+        causes=(
+            *([] if verdict == "converged" else why_unfinished(run, goal, rate, rate < limit)),
+            *why_not_unique(problem, goal.fit),
+        ),
         rate=rate,
         rate_limit=limit,
         steps_needed=needed,
@@ -84,21 +88,19 @@ def _verdict(run: Run, goal: Goal, rate: float, limit: float, needed: float) -> 
 
 
 def _batches_grow(run: Run) -> bool:
-    """Whether the loss of the last pass is far above any that the data or the start would explain."""
-    y = run.problem.compact[1]
-    return bool(run.sse[-run.batches.per_pass :].max() > 100 * max(run.sse[0], y @ y))
+    """Whether the loss has exploded, or rises faster and faster over the last passes."""
+    passes = run.loss[:: 2 * run.batches.per_pass][-4:]  # every other one, since the growth swings from side to side
+    quickening = len(passes) == 4 and (np.diff(passes) > 0).all() and (np.diff(passes, 2) > 0).all()
+    return run.exploded or bool(quickening and passes[-1] > run.loss[0])
 
 
 def _summary(run: Run, goal: Goal, verdict: Verdict, rate: float, limit: float, needed: float) -> str:
     sse = COURSES[run.settings.loss].sse
+    fit = "exact ridge fit" if run.settings.ridge else "exact fit"
     after = f"after {count(run.updates, 'step')}"
     if run.ending == "tolerance":
         after = f"when the stop rule ends it at step {run.updates:,}"
-    rest = (
-        f"it needs about {about(needed)} more step{'s' * (needed > 1)}"
-        if math.isfinite(needed)
-        else "it would never get there"
-    )
+    rest = f"it needs {steps_in_words(needed)} more step{'s' * (needed > 1)}"
     if verdict == "diverging":
         end = f" The numbers overflow after step {run.updates:,}." if run.ending == "overflow" else ""
         too_large = max(run.rate_at(at) for at in (0, *dict(run.settings.rate_changes)) if at <= run.updates)
@@ -106,72 +108,20 @@ def _summary(run: Run, goal: Goal, verdict: Verdict, rate: float, limit: float, 
         bound = "the rate that is sure to be stable," if run.batches.partial else "the stable limit of"
         return f"The rate {number(rate)} is {'at' if rate == limit else 'above'} {bound} {number(limit)}.{end}"
     if verdict == "converged":
-        return f"The weights match {'the' if goal.fit.unique else 'an'} exact fit {after}."
+        return f"The weights match {'the' if goal.fit.unique else 'an'} {fit} {after}."
     if verdict == "zigzag":
-        return f"The rate is over half the stable limit, so steps overshoot and swing back; {after} {rest}."
-    standing = f"The {sse} is {number(run.sse[-1], 4)} {after}, and the exact fit's is {number(goal.fit.sse, 4)}"
+        return f"The rate is over half the stable limit, so steps overshoot where the loss is steepest; {after} {rest}."
+    standing = f"The {sse} is {number(run.sse[-1], 4)} {after}, and the {fit}'s is {number(goal.fit.sse, 4)}"
     if verdict == "noisy":
-        return f"{standing}. Each batch pulls its own way."
+        room = safe_rate(run.problem, run.settings) / rate
+        return f"{standing}. " + (
+            f"The rate could be {about(room)} times larger." if room > 4 else "Each step sees only some of the rows."
+        )
     if abs(run.sse[-1] - goal.fit.sse) < 0.01 * goal.fit.sse:
-        standing = f"The {sse} is within 1% of the exact fit's {after}, but the weights have not arrived"
+        standing = f"The {sse} is within 1% of the {fit}'s {after}, but the weights have not arrived"
     return f"{standing}; {rest}."
 
 
-def _causes(run: Run, verdict: Verdict, rate: float) -> list[str]:
-    if verdict == "converged":
-        return []
-    problem, causes = run.problem, []
-    safe = safe_rate(problem, run.settings)
-    if rate < safe / 4:
-        causes.append(f"The rate is small: {number(safe)}, {about(safe / rate)} times as much, is still safe.")
-
-    sizes = np.where(problem.norms > 0, problem.norms, np.nan)
-    features = sizes * np.where(problem.penalised > 0, 1, np.nan)
-    if np.isfinite(features).any():
-        large, small = int(np.nanargmax(features)), int(np.nanargmin(features))
-        if (ratio := sizes[large] / sizes[small]) >= 10:
-            causes.append(
-                f"“{problem.names[large]}” is about {about(ratio)} times larger than “{problem.names[small]}”. "
-                "A rate small enough for the larger barely moves the weight of the smaller."
-            )
-        if problem.intercept and (ratio := sizes[large] / sizes[0]) >= 10:
-            causes.append(
-                f"The intercept seems stuck because it multiplies 1, while “{problem.names[large]}” "
-                f"is about {about(ratio)} in size and sets the rate."
-            )
-    return causes + _overlaps(run)
-
-
-def _overlaps(run: Run) -> list[str]:
-    """The two columns that are most alike, if they are alike enough to make a narrow valley."""
-    problem = run.problem
-    unit = problem.compact[0] / np.where(problem.norms > 0, problem.norms, 1)
-    likeness = np.triu(np.abs(unit.T @ unit), 1)
-    likeness[likeness > 1 - 1e-14] = 0  # exact copies make no valley; they are named elsewhere
-    first, second = np.unravel_index(likeness.argmax(), likeness.shape)
-    if likeness[first, second] < 0.95:
-        return []
-    if problem.intercept and first == 0:
-        return [
-            f"“{problem.names[second]}” varies little for its size, so it and the intercept do nearly the same job."
-        ]
-    return [
-        f"“{problem.names[first]}” and “{problem.names[second]}” are nearly proportional, "
-        "so their weights can trade off along a narrow valley."
-    ]
-
-
-def _why_not_unique(run: Run, goal: Goal) -> list[str]:
-    problem = run.problem
-    if goal.fit.unique:
-        return []
-    if problem.size > len(problem.y):
-        cause = f"There are more weights ({problem.size}) than rows ({len(problem.y)})"
-    else:
-        shares = np.abs(goal.fit.free) * np.where(problem.norms > 0, problem.norms, 1)
-        involved = (shares > 1e-6 * shares.max(axis=1, keepdims=True)).any(axis=0) & (problem.penalised > 0)
-        names = [f"“{problem.names[j]}”" for j in np.flatnonzero(involved)]
-        cause = f"{listing(names)} carry the same information"
-        if (np.ptp(problem.raw[:, involved], axis=0) == 0).all():
-            cause = f"{listing(names)} never {'varies' if len(names) == 1 else 'vary'}"
-    return [f"{cause}, so no single fit is best. The start weights decide which one descent reaches."]
+def steps_in_words(needed: float) -> str:
+    """For a stable run, which gets there in the end even if that is past the forecast's reach."""
+    return f"about {about(needed)}" if math.isfinite(needed) else f"over {number(HORIZONS[-1], 1)}"

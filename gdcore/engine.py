@@ -43,6 +43,12 @@ class Run:
     def batches(self) -> Batches:
         return Batches(len(self.problem.y), self.settings)
 
+    @cached_property
+    def exploded(self) -> bool:
+        """Whether the last pass has an SSE far above any that the data or the start would explain."""
+        y = self.problem.compact[1]
+        return bool(self.sse[-self.batches.per_pass :].max() > 100 * max(self.sse[0], y @ y))
+
     def rate_at(self, index: int) -> float:
         """The rate of the update from step `index` to the next."""
         return next((rate for at, rate in reversed(self.settings.rate_changes) if at <= index), self.rate)

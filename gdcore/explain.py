@@ -45,7 +45,9 @@ def explain(step: Step) -> list[Reason]:
         else:
             text += f", so {symbol} stays where it is."
         if pull * overall[j] < 0:
-            text += " The whole table pulls the other way."
+            text += f" The whole table pulls {symbol} {'up' if overall[j] > 0 else 'down'}."
+        if not pull and step.is_lost(j):
+            direction, text = 0, f"the pull on {symbol} is lost in rounding, because other numbers have grown so large."
         reasons.append(Reason(problem.names[j], direction, text[0].upper() + text[1:], pull))
     return reasons
 

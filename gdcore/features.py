@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -29,8 +30,9 @@ class Feature:
             raise InputError(f"A feature's kind must be {listing(KINDS, last='or')}.")
         if not (isinstance(self.column, str) and isinstance(self.other, str)):
             raise InputError("A column's name must be text.")
-        if not (isinstance(self.power, int | float) and abs(self.power) <= 100):
+        if not (isinstance(self.power, Real) and abs(self.power) <= 100):
             raise InputError("A power must be a number from −100 to 100.")
+        object.__setattr__(self, "power", float(self.power))
 
     @property
     def name(self) -> str:
@@ -87,12 +89,13 @@ def is_numeric(column: "pd.Series[Any]") -> bool:
 def numbers_in(frame: pd.DataFrame, name: str) -> Floats:
     column = frame[name]
     if not is_numeric(column):
-        raise InputError(f"“{name}” holds text such as “{column.iloc[0]}”, and numbers are needed here.")
+        word = column.iloc[int(np.argmax(pd.to_numeric(column, errors="coerce").isna()))]
+        raise InputError(f"“{name}” holds text such as “{word}”, and numbers are needed here.")
     return column.to_numpy(dtype=np.float64)
 
 
 def levels_of(frame: pd.DataFrame, name: str) -> list[str]:
-    """A text column's categories. The first is the baseline, which gets no weight."""
+    """A text column's categories, in sorted order."""
     levels = sorted(frame[name].astype(str).unique())
     if len(levels) > limits.WEIGHTS:
         raise InputError(

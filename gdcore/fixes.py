@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 
 from gdcore.diagnose import Diagnosis, is_slow
-from gdcore.display import number, round_down, rounded
+from gdcore.display import listing, number, round_down, rounded
 from gdcore.engine import most_steps, start_weights
 from gdcore.forecast import Goal
 from gdcore.lesson import Lesson, Trial
@@ -55,11 +55,13 @@ def fixes(lesson: Lesson, diagnosis: Diagnosis) -> list[Fix]:
     safe = replace(now, settings=replace(now.settings, rate=None, rate_changes=()))
     rate = safe_rate(problem, now.settings)
     if verdict in ("diverging", "zigzag"):
-        found.append(Fix("Use a safe rate", f"Sets the rate to {number(rate)}.", safe))
+        # Only the rates that overshoot are replaced, so the history before a bad change is kept.
+        most_rate = diagnosis.rate_limit / 2
+        changes = [(at, rate if to > most_rate else to) for at, to in now.settings.rate_changes]
+        mended = replace(now.settings, rate=None if run.rate > most_rate else now.settings.rate, rate_changes=changes)
+        found.append(Fix("Use a safe rate", "", replace(now, settings=mended)))
     elif verdict != "noisy" and diagnosis.rate < rate / 4 and _forecast(lesson, safe) <= FEW_STEPS:
-        found.append(
-            Fix("Raise the rate", f"Sets the rate to {number(rate)}, which is safe.", _finishing(lesson, safe))
-        )
+        found.append(Fix("Raise the rate", "", _finishing(lesson, safe)))
 
     whole = replace(safe, settings=replace(safe.settings, batch_size=None, shuffle_seed=None))
     if verdict == "noisy":
@@ -68,13 +70,28 @@ def fixes(lesson: Lesson, diagnosis: Diagnosis) -> list[Fix]:
         standard = rescaled(lesson, whole, "zscore")
         needed = _forecast(lesson, standard)
         if needed < _forecast(lesson, whole) / 3 and not is_slow(needed, now.settings.steps):
-            help_text = "Puts the features on one scale, with the same start predictions and a safe rate."
+            help_text = "Puts the features on one scale, with the same start predictions."
             found.append(Fix("Standardise", help_text, _finishing(lesson, standard)))
 
     most, total = most_steps(problem, now.settings), run.updates + diagnosis.steps_needed
     if math.isfinite(total) and total <= most:
         steps = min(_enough(total), most)
-        stop = " and turns the stop rule off" if now.settings.tolerance else ""
         longer = replace(now, settings=replace(now.settings, steps=steps, tolerance=None))
-        found.append(Fix("Run longer", f"Runs {steps:,} steps{stop}.", longer))
-    return found
+        found.append(Fix("Run longer", "", longer))
+    return [replace(fix, help=f"{fix.help} {_side_effects(lesson, fix.trial)}".strip()) for fix in found]
+
+
+def _side_effects(lesson: Lesson, trial: Trial) -> str:
+    """Every setting that a fix changes, so that none is a surprise."""
+    old, new = lesson.settings, trial.settings
+    rate = new.rate or safe_rate(lesson.problem(trial.scaling), new)
+    changes = {
+        f"sets the rate to {number(rate)}": rate != lesson.run().rate,
+        "mends the rate changes" if new.rate_changes else "clears the rate changes": new.rate_changes
+        != old.rate_changes,
+        f"runs {new.steps:,} steps": new.steps != old.steps,
+        "turns the stop rule off": new.tolerance != old.tolerance,
+        "lets λ act on the scaled weights, which changes the fit": trial.scaling != lesson.scaling and old.ridge,
+    }
+    made = listing(change for change, applies in changes.items() if applies)
+    return made and f"It {made}."

@@ -31,13 +31,13 @@ class Goal:
         # A weight at or near 0 has no size of its own to be close to, so the target's spread stands in.
         level = float(np.linalg.norm(problem.compact[1]))
         scale = max(math.sqrt(problem.total_sse) or level or 1.0, 1e6 * ROUNDING * level)
-        self._slack = CLOSE * np.maximum(np.abs(self.weights) * problem.norms, 0.01 * scale)
+        self.slack = CLOSE * np.maximum(np.abs(self.weights) * problem.norms, 0.01 * scale)
         least = self.fit.sse + float((settings.ridge * self.weights) @ (problem.penalised * self.weights))
         self._excess = max(CLOSE * least, (CLOSE * scale) ** 2)
 
     def _close(self, gaps: Floats) -> NDArray[np.bool_]:
         """Whether the loss and every weight are within 0.1% of the goal's, for gaps along each direction."""
-        weights_close = (np.abs(gaps @ self.directions) * self.problem.norms <= self._slack).all(axis=-1)
+        weights_close = (np.abs(gaps @ self.directions) * self.problem.norms <= self.slack).all(axis=-1)
         close: NDArray[np.bool_] = weights_close & (gaps**2 @ self.eigenvalues <= self._excess)
         return close
 

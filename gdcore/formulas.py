@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from gdcore.arrays import ROUNDING, Floats
-from gdcore.display import digits_to_show, number
+from gdcore.display import digits_to_show, number, signed
 from gdcore.notation import Course, subscripts
 from gdcore.settings import LOSSES
 from gdcore.step import Step
 from gdcore.worked import columns, course_of, delta_stage, usual_digits
 
+LOST = "lost in rounding"
 LONGEST_SUM = 12  # terms written out before "…"
 
 
@@ -94,21 +95,38 @@ def _share(step: Step) -> str:
 
 
 def update_rule(step: Step) -> list[str]:
-    """The update in symbols."""
-    course = course_of(step)
-    penalty = f"{_share(step)}λ × w_{{j}}" if step.settings.ridge else ""
-    plain, gradient = _update(course, course.rate, course.rows, "δ_{j}", penalty)
-    if step.settings.momentum:
-        return [f"v_{{j}} ← β × v_{{j}} {gradient}", f"w_{{j}} ← w_{{j}} − {course.rate} × v_{{j}}"]
-    return [f"w_{{j}} ← w_{{j}} {plain}"]
+    """The update in symbols. Ridge spares the intercept, which then has a rule of its own."""
+    course, settings = course_of(step), step.settings
+    penalties: dict[int | str, str] = {"j": f"{_share(step)}λ × w_{{j}}" if settings.ridge else ""}
+    if settings.ridge and step.problem.intercept:
+        penalties[0] = ""
+    rules = []
+    for index, penalty in penalties.items():
+        plain, gradient = _update(course, course.rate, course.rows, f"δ_{{{index}}}", penalty)
+        weight = course.weight_symbol(index)
+        rules.append(
+            f"v_{{{index}}} ← β × v_{{{index}}} {gradient}" if settings.momentum else f"{weight} ← {weight} {plain}"
+        )
+    return rules + [f"w_{{j}} ← w_{{j}} − {course.rate} × v_{{j}}"] * bool(settings.momentum)
 
 
 def old_and_new(step: Step, j: int, digits: int) -> tuple[str, str]:
     """Weight j before and after, with enough digits to show the change."""
     old, new, noise = float(step.weights[j]), float(step.new_weights[j]), float(step.weight_noise[j])
+    if step.is_lost(j):
+        return "?", "?"
     if abs(step.push[j]) > step.push_noise[j]:
         digits = digits_to_show(old, new, digits)
     return number(old, digits, noise), number(new, digits, noise)
+
+
+def move_text(step: Step, j: int, digits: int) -> str:
+    """old → new, with the change itself where it is too small to show in them."""
+    old, new = old_and_new(step, j, digits)
+    if step.is_lost(j):
+        return LOST
+    unseen = old == new and abs(step.push[j]) > step.push_noise[j]
+    return f"{old} → {new}" + (f" ({signed(step.change[j], 2)})" if unseen else "")
 
 
 def weights_line(step: Step, digits: int) -> str:
@@ -136,6 +154,9 @@ def update_lines(step: Step, digits: int) -> list[Line]:
     course, settings, rate = course_of(step), step.settings, number(step.rate, 12)
     lines = []
     for j, index in enumerate(subscripts(step.problem)):
+        if step.is_lost(j):
+            lines.append(Line(f"{course.weight_symbol(index)} ← {LOST}", 8, j))
+            continue
         old, new = old_and_new(step, j, digits)
         delta = _operand(course.sign * step.delta_sums[j], digits, step.delta_noise[j])
         penalty = ""
@@ -158,7 +179,7 @@ def loss_line(step: Step, digits: int) -> Line:
     sse = f"{course.sse}{scope} = {number(run.sse[step.index], digits, step.sse_noise)}"
     inside = f"({course.sse} + λ Σ w_{{j}}²)" if step.settings.ridge else course.sse
     formula = course.loss_formula.replace(course.sse, inside)
-    loss = number(run.loss[step.index], digits, step.sse_noise * step.rule.factor / 2)
+    loss = number(run.loss[step.index], digits, step.loss_noise)
     return Line(sse if formula == course.sse else f"{sse}; {course.loss_name} = {formula} = {loss}", 7)
 
 
@@ -178,11 +199,13 @@ def row_lines(step: Step, place: int, digits: int) -> list[Line]:
     worked = columns(step, slice(place, place + 1))
     target, prediction, error, square = worked[-problem.size - 4 : -problem.size]
     first, second = [target, prediction][:: course.sign]
-    e = _operand(error.values[0], digits, error.noise)
+    noise = step.error_noise
+    e = _operand(error.values[0], digits, noise)
+    close = digits_to_show(first.values[0], second.values[0], digits) if e != "0" else digits
     lines = [
         Line(f"{course.prediction} = {weighted_sum(step.weights, x, problem.intercept, digits)}", 1),
         Line(
-            f"e = {first.cells(digits)[0]} − {_operand(second.values[0], digits, second.noise)} = {e.strip('()')}",
+            f"e = {first.cells(close)[0]} − {_operand(second.values[0], close, noise)} = {e.strip('()')}",
             2,
         ),
         Line(f"e² = {e}² = {square.cells(digits)[0]}", 7),

@@ -98,14 +98,19 @@ class Lesson:
 
     def live_pins(self) -> tuple[Trial, ...]:
         """The pinned runs that fit the present data. Runs on other data are never shown with them."""
-        return tuple(pin for pin in self.pins if self.usable and pin.data == self.problem().digest)
+        return tuple(pin for pin in self.pins if self.usable and pin.data == self.problem().digest)[: limits.PINS]
 
     def pinned(self) -> "Lesson":
         if len(self.live_pins()) >= limits.PINS:
             raise InputError(f"Up to {limits.PINS} runs can be pinned. Unpin one first.")
-        # Pins on other data wait for an undo, but not without bound.
-        others = [pin for pin in self.pins if pin not in self.live_pins()][-4 * limits.PINS :]
-        return replace(self, pins=tuple(dict.fromkeys([*others, *self.live_pins(), self.trial()])))
+        return self.with_pins([self.trial()])
+
+    def with_pins(self, more: Sequence[Trial]) -> "Lesson":
+        """Pins on other data wait for that data to come back, within a bound."""
+        every = list(dict.fromkeys([*self.pins, *more]))
+        live = replace(self, pins=tuple(every)).live_pins()
+        waiting = [pin for pin in every if pin not in live][-4 * limits.PINS :]
+        return replace(self, pins=(*waiting, *live[: limits.PINS]))
 
     def revised(self, **changes: Any) -> "Lesson":
         """With fields of the lesson or of its settings changed, and any rate not chosen kept safe."""

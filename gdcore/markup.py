@@ -1,16 +1,16 @@
 """Formulas, written once and rendered as HTML, LaTeX or plain text.
 
-A formula is Unicode text with _{sub} and ^{super} scripts. It holds symbols and numbers only: a
+A formula is Unicode text with _{subscripts}. It holds symbols and numbers only: a
 user's column name never enters one.
 """
 
 import html
 import re
 
-SCRIPT = re.compile(r"([_^])\{([^{}]*)\}")
+SUBSCRIPT = re.compile(r"_\{([^{}]*)\}")
 SCIENTIFIC = re.compile(r"(?<![A-Za-z])(\d+(?:\.\d+)?)e(-?\d+)")
-WORD = re.compile(r"too large| \(all rows\)|[A-Za-z]{3,}")
-SUBSCRIPTS = str.maketrans("0123456789ij", "₀₁₂₃₄₅₆₇₈₉ᵢⱼ")
+WORD = re.compile(r"too large|lost in rounding| \(all rows\)|[A-Za-z]{3,}")
+LOWERED = str.maketrans("0123456789ij", "₀₁₂₃₄₅₆₇₈₉ᵢⱼ")
 COMMANDS = {
     **{"α": r"\alpha", "β": r"\beta", "δ": r"\delta", "η": r"\eta", "λ": r"\lambda", "Σ": r"\sum"},
     **{"×": r"\times", "·": r"\cdot", "←": r"\leftarrow", "→": r"\to", "≈": r"\approx", "…": r"\dots"},
@@ -19,11 +19,7 @@ COMMANDS = {
 
 
 def to_html(formula: str) -> str:
-    return SCRIPT.sub(lambda found: _tag(*found.groups()), html.escape(formula.replace("; ", ";\u2003"), quote=False))
-
-
-def _tag(mark: str, text: str) -> str:
-    return f"<sub>{text}</sub>" if mark == "_" else f"<sup>{text}</sup>"
+    return SUBSCRIPT.sub(r"<sub>\1</sub>", html.escape(formula.replace("; ", ";\u2003"), quote=False))
 
 
 def to_latex(formula: str) -> str:
@@ -38,12 +34,5 @@ def to_latex(formula: str) -> str:
 
 
 def to_text(formula: str) -> str:
-    """Scripts that Unicode has no letters for are left out if they only decorate, as in M_{w}(d)."""
-    return SCRIPT.sub(lambda found: _script(*found.groups()), formula)
-
-
-def _script(mark: str, text: str) -> str:
-    if mark == "^":
-        return f"^{text}"
-    lowered = text.translate(SUBSCRIPTS)
-    return "" if any(letter.isascii() and letter.isalpha() for letter in lowered) else lowered
+    """A subscript that Unicode has no letter for only decorates, as in M_{w}(d), and is left out."""
+    return SUBSCRIPT.sub(lambda found: re.sub("[a-z]", "", found[1].translate(LOWERED)), formula)

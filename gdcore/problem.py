@@ -33,7 +33,9 @@ class Problem:
         intercept: bool = True,
         scaling: str = "none",
     ) -> None:
-        if isinstance(features, str):
+        if not isinstance(frame, pd.DataFrame):
+            raise InputError("The table must be a DataFrame, such as `table.frame`.")
+        if isinstance(features, str | Feature):
             features = [features]
         chosen = [item if isinstance(item, Feature) else Feature(item) for item in features]
         self.target = target
@@ -50,6 +52,8 @@ class Problem:
             for feature in chosen
             if feature.kind == "column" and not is_numeric(self.frame[feature.column])
         }
+        # The category that gets no weight. With no intercept to stand for it, the first column has none.
+        self.baselines = {name: levels[0] for name, levels in list(self.levels.items())[0 if intercept else 1 :]}
         self.features = self._one_per_weight(chosen)
         self.names = tuple(feature.name for feature in self.features)
         self.y = read_only(numbers_in(self.frame, target).copy())
@@ -62,7 +66,7 @@ class Problem:
         features = [INTERCEPT] if self.intercept else []
         for feature in chosen:
             if feature.kind == "column" and feature.column in self.levels:
-                levels = self.levels[feature.column][1:]
+                levels = self.levels[feature.column][feature.column in self.baselines :]
                 features += [Feature(feature.column, "indicator", level) for level in levels]
             else:
                 features.append(feature)
@@ -151,13 +155,11 @@ class Problem:
         if len(self.dropped):
             rows = f": {listing(self.dropped + 1)}" if len(self.dropped) <= 8 else ""
             notes.append(f"Left out {count(len(self.dropped), 'row')} with a gap in a chosen column{rows}.")
-        if baselines := [f"{name} = {levels[0]}" for name, levels in self.levels.items() if len(levels) > 1]:
-            notes.append(f"Categories are 0/1 indicators, against {listing(baselines, limits.WEIGHTS)}.")
-        notes += [
-            f"“{name}” is always “{levels[0]}”, so it gets no weight."
-            for name, levels in self.levels.items()
-            if len(levels) == 1
-        ]
+        if self.levels:
+            against = listing((f"{name} = {level}" for name, level in self.baselines.items()), limits.WEIGHTS)
+            notes.append(f"Categories are 0/1 indicators{against and ', against '}{against}.")
+        constant = [name for name in self.baselines if len(self.levels[name]) == 1]
+        notes += [f"“{name}” never varies, so it gets no weight." for name in constant]
         return (*notes, *self.scaling.notes(self.names))
 
 

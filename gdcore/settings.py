@@ -49,9 +49,16 @@ class Settings:
     def __post_init__(self) -> None:
         if not isinstance(self.loss, str) or self.loss not in LOSSES:
             raise InputError(f"The loss must be {listing(LOSSES, last='or')}.")
-        if len(self.rate_changes) > limits.RATE_CHANGES:
+        try:
+            pairs = dict(self.rate_changes or ())
+            start = None if self.start is None else list(self.start)
+        except (TypeError, ValueError):
+            raise InputError(
+                "The start must be a list of weights, and the rate changes pairs of a step and a rate."
+            ) from None
+        if len(pairs) > limits.RATE_CHANGES:
             raise InputError(f"A run can change its rate {limits.RATE_CHANGES} times at most.")
-        changes = {whole(at, "A rate change's step", 1, limits.STEPS): _rate(to) for at, to in self.rate_changes}
+        changes = {whole(at, "A rate change's step", 1, limits.STEPS): _rate(to) for at, to in pairs.items()}
         checked: dict[str, object] = {
             "steps": whole(self.steps, "The number of steps", 0, limits.STEPS),
             "ridge": real(self.ridge, "The ridge penalty λ", 0),
@@ -60,8 +67,8 @@ class Settings:
         }
         if self.rate is not None:
             checked["rate"] = _rate(self.rate)
-        if self.start is not None:
-            checked["start"] = tuple(real(weight, "A start weight") for weight in self.start)
+        if start is not None:
+            checked["start"] = tuple(real(weight, "A start weight") for weight in start)
         if self.tolerance is not None:
             checked["tolerance"] = real(self.tolerance, "The tolerance", 0)
         if self.batch_size is not None:

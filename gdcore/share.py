@@ -20,6 +20,7 @@ from gdcore.settings import Settings
 from gdcore.table import Table
 
 VERSION = 1
+SPARE = 30  # characters for what a page or an embedding adds to a link
 DAMAGED = "This lesson is damaged or was cut short. Ask for it again, and copy the whole of it."
 Document = dict[str, Any]
 
@@ -144,7 +145,7 @@ def to_link(lesson: Lesson, address: str) -> str | None:
         link = f"{address}?lesson={to_text(lesson, limits.LINK_UNPACKED_BYTES)}"
     except InputError:
         return None
-    return link if len(link) < limits.LINK_CHARACTERS else None
+    return link if len(link) < limits.LINK_CHARACTERS - SPARE else None
 
 
 def from_query(query: Mapping[str, str]) -> Lesson | None:

@@ -77,6 +77,10 @@ class Step:
     def sse_noise(self) -> float:
         return self.error_noise * (2 * math.sqrt(self.sse) + self.error_noise)
 
+    @property
+    def loss_noise(self) -> float:
+        return self.sse_noise * self.rule.factor / 2
+
     @cached_property
     def weight_noise(self) -> Floats:
         """What rounding may have added to each weight, over all the updates so far."""
@@ -84,3 +88,11 @@ class Step:
         with np.errstate(divide="ignore", invalid="ignore"):
             noise: Floats = np.fmin(gathered, self.error_noise / self.problem.norms)
         return noise
+
+    def is_lost(self, j: int) -> bool:
+        """Whether other numbers have grown so large that rounding hides what happens to weight j."""
+        if abs(self.delta_sums[j]) > self.delta_noise[j] or not self.delta_noise[j]:
+            return False
+        return bool(
+            self.error_noise > 1e-9 * max(float(np.linalg.norm(self.problem.compact[1])), math.sqrt(self.run.sse[0]))
+        )

@@ -34,7 +34,4 @@ def drawn_rows(rows: int, most: int = MOST_ROWS) -> Ints:
 
 def last_calm_step(run: Run) -> int:
     """The last step that axes make room for. A run that explodes is left to go off the chart."""
-    y = run.problem.compact[1]
-    if run.sse.max() <= 100 * max(run.sse[0], y @ y):
-        return run.updates
-    return int(np.argmax(run.sse > 20 * run.sse[0]))
+    return int(np.argmax(run.sse > 20 * run.sse[0])) if run.exploded else run.updates

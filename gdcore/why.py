@@ -60,6 +60,8 @@ class Argument:
             return f"The line is too {'low' if pull > 0 else 'high'}."
         if weight == 0:
             return f"The line is flat, and should tilt {'up' if pull > 0 else 'down'}."
+        if weight < 0:
+            return "The line falls too steeply." if pull > 0 else "The line falls too gently."
         return "The line is not steep enough." if pull * weight > 0 else "The line is too steep."
 
     def surprises(self, best: Floats) -> list[str]:
@@ -81,8 +83,8 @@ class Argument:
             notes.append(note)
         gap = float(best[j] - step.weights[j])
         if gap * reason.direction < 0 and abs(gap) > 1e-6 * abs(best[j]):
-            if reason.direction != reason.pull:
-                cause = "The rows are not the only force on it."
+            if reason.direction * step.rule.downhill(step.weights, step.delta_sums)[j] <= 0:
+                cause = "Momentum from earlier steps is carrying it."
             elif step.run.batches.partial:
                 cause = "It answers only to this batch, with the other weights where they are now."
             else:

@@ -20,7 +20,7 @@ class Column:
     values: Floats
     stage: int = 0  # the stage that fills it in; 0 for what is given
     weight: int | None = None
-    noise: float = 0.0
+    noise: float | Floats = 0.0
     total: float | None = None  # over all of the step's rows
     total_noise: float = 0.0
 
@@ -33,9 +33,9 @@ class Column:
         return 7 if self.weight is None else 6
 
     def cells(self, digits: int) -> list[str]:
-        if not self.stage and not self.noise:  # the table's own values are not cut short
+        if not self.stage and not np.any(self.noise):  # the table's own values are not cut short
             digits = max(digits, 9)
-        return [number(value, digits, self.noise) for value in self.values.tolist()]
+        return [number(value, digits, noise) for value, noise in np.broadcast(self.values, self.noise)]
 
     def total_text(self, digits: int) -> str:
         return "" if self.total is None else number(self.total, digits, self.total_noise)
@@ -72,7 +72,7 @@ def columns(step: Step, rows: slice = slice(None)) -> list[Column]:
                 values=errors * x[:, j],
                 stage=delta_stage(index),
                 weight=j,
-                noise=noise * float(np.abs(x[:, j]).max()),
+                noise=noise * np.abs(x[:, j]),
                 total=course.sign * float(step.delta_sums[j]),
                 total_noise=float(step.delta_noise[j]),
             )
@@ -82,6 +82,14 @@ def columns(step: Step, rows: slice = slice(None)) -> list[Column]:
         Column(problem.target, course.target, step.y[rows]),
         Column("prediction", course.prediction, worked.predictions, 1, noise=noise),
         Column("error", f"e = {course.error}", errors, 2, noise=noise),
-        Column("error²", "e²", errors**2, 7, noise=noise**2, total=step.sse, total_noise=step.sse_noise),
+        Column(
+            "error²",
+            "e²",
+            errors**2,
+            7,
+            noise=noise * (2 * np.abs(errors) + noise),
+            total=step.sse,
+            total_noise=step.sse_noise,
+        ),
         *deltas,
     ]

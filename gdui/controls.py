@@ -25,10 +25,18 @@ def mirror(
 
 
 def number_box(
-    key: str, value: float | None, apply: Callable[[float | None], object], place: str, **options: Any
+    key: str,
+    value: float | None,
+    apply: Callable[[float | None], object],
+    place: str,
+    offered: bool = False,
+    **options: Any,
 ) -> None:
-    """A text box, since a number box can neither show 7e-12 nor take 1,5. Empty means None."""
-    shown = "" if value is None else typed(value)
+    """A text box, since a number box can neither show 7e-12 nor take 1,5. Empty means None.
+
+    An `offered` value ends in a space, so that typing the very same number still counts as choosing it.
+    """
+    shown = "" if value is None else typed(value) + " " * offered
     mirror(
         st.text_input,
         key,

@@ -10,7 +10,7 @@ from gdcore.cache import remember
 from gdcore.display import number, signed
 from gdcore.engine import Run
 from gdcore.explain import explain
-from gdcore.formulas import old_and_new
+from gdcore.formulas import move_text
 from gdcore.thin import MOST_STEPS, drawn_steps, last_calm_step
 from gdcore.worked import course_of, usual_digits
 
@@ -47,7 +47,7 @@ def _frame(run: Run, index: int, largest: list[float]) -> Frame:
     if index:
         change = f"{signed(sse - float(run.sse[index - 1]), digits, step.sse_noise)} since step {index - 1}"
     if course.loss_formula != course.sse or run.settings.ridge:
-        change += f" · {course.loss_name} {number(run.loss[index], digits, step.sse_noise * step.rule.factor / 2)}"
+        change += f" · {course.loss_name} {number(run.loss[index], digits, step.loss_noise)}"
     text = {
         "sse": f"{course.sse} at step {index}: {number(sse, digits, step.sse_noise)}",
         "change": change.replace(". ·", " ·"),
@@ -58,7 +58,7 @@ def _frame(run: Run, index: int, largest: list[float]) -> Frame:
     for j, reason in enumerate(explain(step)):
         text[f"s{j}"], text[f"a{j}"] = reason.sentence, ARROWS[reason.direction]
         text[f"d{j}"] = number(course.sign * sums[j], digits, noises[j])
-        text[f"m{j}"] = " → ".join(old_and_new(step, j, digits))
+        text[f"m{j}"] = move_text(step, j, digits)
         push.append(round(reason.direction * min(abs(changes[j]) / largest[j], 1), 3) if largest[j] else 0)
     new = step.new_weights.clip(-1e300, 1e300)
     return {

@@ -1,6 +1,6 @@
 """Keep the visitor's lessons in their browser tab, so that a reload or a restart loses nothing."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 import streamlit as st
@@ -9,7 +9,8 @@ from gdcore import share
 from gdcore.cache import remember
 from gdcore.errors import InputError
 from gdcore.examples import example_name
-from gdcore.lesson import Lesson
+from gdcore.lesson import Lesson, Trial
+from gdcore.settings import Settings
 from gdcore.table import Table
 from gdui import state
 from gdui.browser import mount, say
@@ -27,12 +28,16 @@ def _packed(table: Table) -> str:
 def _slot(lesson: Lesson, fits: bool) -> dict[str, str | None]:
     name = example_name(lesson.table)
     choices = share.choices_document(lesson) | ({"example": name} if name else {})
+    choices["waiting"] = [asdict(pin) for pin in lesson.pins if pin not in lesson.live_pins()]
     return {"choices": share.pack(choices), "table": lesson.table.digest if fits and not name else None}
 
 
 def _unpacked(slot: dict[str, Any]) -> Lesson | None:
     document = share.unpack(slot["choices"]) | (share.unpack(slot["table"]) if slot["table"] else {})
-    return share.from_document(document) if "example" in document or "columns" in document else None
+    if "example" not in document and "columns" not in document:
+        return None
+    waiting = [Trial(str(pin["data"]), pin["scaling"], Settings(**pin["settings"])) for pin in document["waiting"]]
+    return share.from_document(document).with_pins(waiting)
 
 
 def _restore(saved: Any) -> None:
@@ -45,14 +50,18 @@ def _restore(saved: Any) -> None:
         for lesson in reversed(shelf):
             if lesson:
                 state.shelve(lesson)
-        if current and visit.from_link:
+        # A link that was just followed wins. After a reload or a lost connection, the tab's own work does.
+        if current and isinstance(visit.link, Lesson) and saved["arrived"]:
             state.shelve(current)
-            state.open_lesson(visit.lesson)
+            state.open_lesson(visit.lesson.with_pins(current.pins))
+            visit.undo[-1] = (current, True)
         elif current:
             state.update(replace(current, step=saved["step"]))
             visit.presenting = bool(saved["presenting"])
-        elif not visit.from_link:
+        elif visit.link is None:
             raise InputError(LOST)
+        if isinstance(visit.link, str) and saved["arrived"]:
+            raise InputError(visit.link)
     except (TypeError, LookupError, AttributeError):
         raise InputError(share.DAMAGED) from None
 

@@ -2,7 +2,7 @@
 
 from gdcore.arrays import Floats
 from gdcore.display import count, number, signed
-from gdcore.formulas import old_and_new
+from gdcore.formulas import move_text
 from gdcore.notation import subscripts
 from gdcore.why import Argument
 from gdcore.worked import course_of, usual_digits
@@ -12,11 +12,17 @@ from gdui.palette import DOWN, UP, weight_colours
 
 def headline(why: Argument, hidden: bool) -> str:
     step = why.step
-    old, new = old_and_new(step, why.j, usual_digits(len(step.problem.y)))
+    digits = usual_digits(len(step.problem.y))
+    # The usual digits only: extra ones would hint at the size of the move.
+    move = (
+        f"{number(step.weights[why.j], digits, step.weight_noise[why.j])} → ?"
+        if hidden
+        else move_text(step, why.j, digits)
+    )
     sentence = f"Will {why.symbol} ({why.reason.name}) go up or down?" if hidden else why.reason.sentence
     return (
         f'<div class="gd-headline" style="--own: {weight_colours(step.problem)[why.j]}"><b>{text(sentence)}</b>'
-        f"<span>From step {step.index} to step {step.index + 1}: {old} → {'?' if hidden else new}</span></div>"
+        f"<span>From step {step.index} to step {step.index + 1}: {move}</span></div>"
     )
 
 

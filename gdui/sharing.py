@@ -24,6 +24,11 @@ def app_address() -> str:
     return f"{root if on_a_page else address}/"
 
 
+def warn_if_local() -> None:
+    if app_address().startswith(("http://localhost", "http://127.")):
+        say("Links to this address work only on this computer. To reach a class, host the app and use it there.")
+
+
 def lesson_file_button(lesson: Lesson, key: str, kind: Literal["secondary", "tertiary"] = "secondary") -> None:
     st.download_button(
         "Save a lesson file",
@@ -55,6 +60,8 @@ def share_dialog(path: str) -> None:
             f"The link opens this page at step {lesson.step:,}, with these settings and pinned runs. It {table}.",
             "text",
         )
+    if link and path == "why" and st.session_state.get("guess"):
+        link += "&guess=true"
     if link:
         st.code(link, language=None)
         if len(link) <= SCANNABLE:
@@ -62,6 +69,5 @@ def share_dialog(path: str) -> None:
             st.html(f'<img class="gd-qr" src="{code}" alt="QR code of the link">')
         else:
             say("The link is too long for a QR code.")
-        if address.startswith(("http://localhost", "http://127.")):
-            say("This address works only on this computer. To reach a class, host the app and share from there.")
+        warn_if_local()
     lesson_file_button(lesson, "share-file")

@@ -8,6 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from gdcore import share
 from gdcore.engine import Run
+from gdcore.errors import InputError
 from gdcore.examples import EXAMPLES, example_name
 from gdui import state
 from gdui.browser import asset, say, text
@@ -49,13 +50,15 @@ def current_run() -> Run:
 
 
 def _open_link() -> None:
-    query = st.query_params.to_dict()
-    # Once open, the lesson is the visitor's to change; a reload must not go back to the link's.
-    for name in {"lesson", "example", "step"} & set(query):
-        del st.query_params[name]
-    if lesson := share.from_query(query):
-        state.open_lesson(lesson)
-        state.visit().from_link = True
+    """Only as a session starts: after that the lesson is the visitor's, whatever the address says."""
+    if "visit" in st.session_state:
+        return
+    visit = state.visit()
+    try:
+        visit.link = share.from_query(st.query_params.to_dict())
+        visit.lesson = visit.link or visit.lesson
+    except InputError as error:
+        visit.link = visit.notices["page"] = str(error)
 
 
 def _present(on: bool) -> None:
@@ -67,7 +70,7 @@ def _toolbar(pages: dict[str, st.Page], name: str, presenting: bool) -> DeltaGen
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="toolbar"):
         known = EXAMPLES.get(example_name(lesson.table) or "")
         title, point = (known.title, known.point) if known else ("Your table", "")
-        if name == "practice" and "problem" in st.query_params:
+        if name == "practice" and (state.visit().problem or "problem" in st.query_params):
             title, point = "A generated problem", ""
         st.html(f'<div class="gd-title"><h1>{text(title)}</h1><span>{text(point)}</span></div>')
         if presenting:
@@ -77,6 +80,7 @@ def _toolbar(pages: dict[str, st.Page], name: str, presenting: bool) -> DeltaGen
         if st.button("Share", icon=":material/qr_code_2:"):
             share_dialog(pages[name].url_path)
         if presenting:
+            st.toggle("Settings", key="peek", help="Show the sidebar")
             st.button("Exit", on_click=_present, args=(False,), help="Leave presenter mode")
         elif name in PROJECTED:
             if st.button("Export", icon=":material/download:"):
@@ -91,11 +95,16 @@ def main(app_file: str) -> None:
     name = page.url_path or "descend"
     st.session_state["page-path"] = page.url_path
     st.set_page_config(f"{page.title} · Descent Lab", asset("icon.svg"), "wide", initial_sidebar_state=280)
-    state.action(_open_link)()
+    _open_link()
     presenting = state.visit().presenting and name in PROJECTED
     st.html(f"<style>{asset('style.css')}{asset('presenter.css') * presenting}</style>")
 
     sidebar()
+    # On a phone Streamlit hides the pages in the sidebar, which then stays open over the one chosen.
+    if "Mobi" in st.context.headers.get("User-Agent", "") and not presenting:
+        with st.container(horizontal=True, gap=None, key="links"):
+            for other in pages.values():
+                st.page_link(other)
     mark = _tools.set(_toolbar(pages, name, presenting))
     state.notice()
     with st.empty():

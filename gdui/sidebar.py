@@ -1,5 +1,6 @@
 """The settings, the same on every page."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -73,10 +74,10 @@ def _tables(lesson: Lesson) -> None:
     name = example_name(lesson.table)
     own = {kept.table.digest: kept for kept in [*([] if name else [lesson]), *state.visit().shelf]}
     titles = {key: entry.title for key, entry in EXAMPLES.items()}
-    for place, (key, kept) in enumerate(own.items()):
-        frame = kept.table.frame
-        which = f"Earlier table {place + bool(name)}" if kept is not lesson else "Your table"
-        titles[key] = f"{which} ({count(len(frame), 'row')}: {listing(frame.columns, 3)})"
+    for key, kept in own.items():
+        titles[key] = f"Your table ({count(len(kept.table.frame), 'row')}: {listing(kept.table.frame.columns, 3)})"
+    alike = Counter(titles.values())
+    titles = {key: title + f" #{key[:4]}" * (alike[title] > 1) for key, title in titles.items()}
 
     def choose(key: str) -> None:
         state.open_lesson(own[key] if key in own else example(key, state.lesson().settings.loss))
@@ -97,7 +98,16 @@ def _scale_rate(multiple: float) -> None:
 
 def _rate(lesson: Lesson, rate: float | None) -> None:
     label = f"Rate {COURSES[lesson.settings.loss].rate}" + " (safe default)" * (lesson.settings.rate is None)
-    number_box("rate", rate, _set_rate, label=label, help="Type 0.01 or 7e-12. Empty the box for a safe default.")
+    if changes := lesson.settings.rate_changes:
+        label += f", until step {changes[0][0]:,}"
+    number_box(
+        "rate",
+        rate,
+        _set_rate,
+        offered=lesson.settings.rate is None,
+        label=label,
+        help="Type 0.01 or 7e-12. Empty the box for a safe default.",
+    )
     with st.container(horizontal=True, gap="xsmall", key="rate-buttons"):
         for name, multiple in (("÷10", 0.1), ("÷2", 0.5), ("×2", 2), ("×10", 10)):
             st.button(name, on_click=state.action(_scale_rate, "sidebar"), args=(multiple,), width="stretch")

@@ -33,9 +33,10 @@ class Visit:
     id: str = field(default_factory=token)
     seek: str = field(default_factory=token)  # changes when the server, not the player, sets the step
     shelf: list[Lesson] = field(default_factory=list)
-    undo: list[Lesson] = field(default_factory=list)
+    undo: list[tuple[Lesson, bool]] = field(default_factory=list)  # and whether another lesson replaced it
     notices: dict[str, str] = field(default_factory=dict)  # by the place where each is shown
-    from_link: bool = False
+    link: Lesson | str | None = None  # what the address opened, or why it could not
+    problem: str | None = None  # the code of the generated problem being practised
     presenting: bool = False
 
 
@@ -60,22 +61,26 @@ def change(**changes: Any) -> None:
     update(lesson().revised(**changes))
 
 
-def edit(new: Lesson) -> None:
+def edit(new: Lesson, replaces: bool = False) -> None:
     """A change that Undo can take back."""
     stack = visit().undo
-    stack.append(lesson())
-    while len(stack) > UNDO_STEPS or (len(stack) > 1 and sum(old.table.frame.size for old in stack) > UNDO_CELLS):
+    stack.append((lesson(), replaces))
+    while len(stack) > UNDO_STEPS or (len(stack) > 1 and sum(old.table.frame.size for old, _ in stack) > UNDO_CELLS):
         del stack[0]
     update(new)
 
 
 def undo() -> None:
-    if visit().undo:
-        old, now = visit().undo.pop(), lesson()
-        if not set(old.table.frame.columns) & set(now.table.frame.columns):
-            shelve(now)
+    if not visit().undo:
+        return
+    old, replaced = visit().undo.pop()
+    if replaced:
+        shelve(lesson())
         _take_down(old)
-        update(old)
+        update(old.with_pins(lesson().pins))
+    else:  # settings changed since the edit are not part of it
+        start = tuple((dict(old.start) | dict(lesson().start)).items())
+        change(table=old.table, target=old.target, features=old.features, start=start)
 
 
 def shelve(old: Lesson) -> None:
@@ -93,7 +98,7 @@ def open_lesson(new: Lesson) -> None:
     shelve(lesson())
     _take_down(new)
     del visit().shelf[SHELF:]
-    edit(new)
+    edit(new.with_pins(lesson().pins), replaces=True)
     visit().seek = token()
 
 

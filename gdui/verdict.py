@@ -5,8 +5,8 @@ import math
 import streamlit as st
 
 from gdcore.cache import remember
-from gdcore.diagnose import Diagnosis
-from gdcore.display import about, number, signed
+from gdcore.diagnose import Diagnosis, steps_in_words
+from gdcore.display import number, signed
 from gdcore.engine import Run
 from gdcore.fixes import fixes
 from gdcore.lesson import Trial
@@ -19,9 +19,8 @@ TONES = {"converged": "green", "descending": "blue", "diverging": "red"}
 
 
 def steps_text(diagnosis: Diagnosis) -> str:
-    if math.isfinite(diagnosis.steps_needed):
-        return f"about {about(diagnosis.steps_needed)}" if diagnosis.steps_needed else "none"
-    return "unknown" if diagnosis.verdict == "noisy" else "never arrives"
+    fixed = {"converged": "none", "noisy": "unknown", "diverging": "never arrives"}
+    return fixed.get(diagnosis.verdict) or steps_in_words(diagnosis.steps_needed)
 
 
 def verdict(run: Run) -> None:
@@ -48,6 +47,7 @@ def _detail(run: Run, diagnosis: Diagnosis) -> None:
         "Rate": number(diagnosis.rate) + share,
         f"{course.sse} above the exact fit's": number(run.sse[-1] - diagnosis.best_sse, 6, noise),
         "More steps needed": steps_text(diagnosis),
+        f"Final {course.loss_name}": number(run.loss[-1], 6, last.loss_noise),
         "RMSE": number(diagnosis.rmse, 6, last.error_noise),
         "R²": "undefined" if diagnosis.r_squared is None else number(diagnosis.r_squared, 4, 1e-12),
     }

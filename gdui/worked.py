@@ -103,6 +103,6 @@ def worked_step(step: Step, shown: range, stage: int, row: int | None, digits: i
         parts.append(section(f"Row {step.rows[row] + 1}", due(row_lines(step, row, digits))))
     # Presenter mode sizes the type from these, so that all of it fits one screen.
     lines = step.problem.size * (2 if step.settings.momentum else 1) + (1 if row is None else 3)
-    height = 1.8 * len(shown) + 1.75 * lines + (14.5 if stage else 12)
+    height = 1.8 * len(shown) + 1.85 * lines + (14.5 if stage else 12)
     size = f"--wide: {_width(worked, digits):.0f}; --tall: {height:.0f}"
     return f'<div class="gd-worked" style="{size}">{"".join(parts)}</div></div>'

@@ -4,20 +4,19 @@ import streamlit as st
 
 from gdcore import limits
 from gdcore.cache import remember
-from gdcore.compare import READY_MADE, differences, sweep
-from gdcore.display import count, number
+from gdcore.compare import READY_MADE, sweep
+from gdcore.display import count
 from gdcore.forecast import Goal
 from gdcore.lesson import Trial
-from gdcore.notation import COURSES
 from gdcore.settings import Settings
 from gdui import shell, state
-from gdui.browser import chart, say, table, text
-from gdui.charts.history import DASHES, sse_picture, weights_picture
+from gdui.browser import chart, say
+from gdui.charts.history import sse_picture, weights_picture
 from gdui.charts.landscape import landscape_picture
 from gdui.charts.sweep import sweep_picture
 from gdui.charts.trace import Trace
 from gdui.palette import run_colour
-from gdui.verdict import steps_text
+from gdui.run_table import run_table
 from gdui.view import choose_view
 
 PINNED = "Pinned runs"
@@ -44,6 +43,7 @@ with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         [PINNED, *READY_MADE],
         required=True,
         key="comparison",
+        wrap=True,
         label_visibility="collapsed",
         persist_state="session",
     )
@@ -65,9 +65,9 @@ else:
 with st.container(gap=None):
     runs = state.run_with_progress([trial for _, trial in named])
     if kind == PINNED and (hidden := len(lesson.pins) - len(pins)):
-        say(f"Not shown, because the data has changed since: {count(hidden, 'pinned run')}.")
+        say(f"Not shown: {count(hidden, 'run')} pinned on other data.")
     elif kind == PINNED and len(runs) == 1:
-        say("Pin this run, then change a setting in the sidebar to see both.")
+        say(f"{'Now' if pins else 'Pin this run, then'} change a setting in the sidebar to see both runs.")
 traces = [Trace.of(run, run_colour(place), "ABCDEF"[place], table_units=True) for place, run in enumerate(runs)]
 view = choose_view(
     Trace.of(current),
@@ -78,20 +78,7 @@ view = choose_view(
 )
 
 if "Table" in view.panels:
-    differing, rows = differences(runs), []
-    for place, (trace, (name, _)) in enumerate(zip(traces, named, strict=True)):
-        found, dash = state.diagnosis(trace.run), DASHES[place]
-        stops = f"{trace.colour} 0 {dash[0]}px, transparent {dash[0]}px {dash[0] + dash[1]}px"
-        key = f'<i class="gd-key" style="background: repeating-linear-gradient(90deg, {stops})"></i>'
-        outcome = [
-            found.verdict,
-            number(trace.run.sse[-1], 6, trace.run.step(-1).sse_noise),
-            steps_text(found),
-        ]
-        cells = [f"{trace.label}: {name}", *(values[place] for values in differing.values()), *outcome]
-        rows.append([key + text(cells[0]), *map(text, cells[1:])])
-    head = ["Run", *differing, "Verdict", f"Final {COURSES[lesson.settings.loss].sse}", "More steps needed"]
-    st.html(table(map(text, head), rows, "What differs between the runs"))
+    st.html(run_table(traces, [name for name, _ in named]))
 
 # Runs may differ in scaling, so they meet in the table's units. A penalty is drawn only if all share it.
 raw = lesson.problem("none")

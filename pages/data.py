@@ -26,7 +26,10 @@ with left:
 with right:
     choose_columns(lesson)
     with state.guard():
-        left_out(lesson, lesson.problem())
+        if lesson.table.frame.count().any():
+            left_out(lesson, lesson.problem())
+        else:
+            say("Type or paste some rows to begin.", "aside")
     if lesson.usable:
         with st.container(border=True), state.guard():
             predict(state.run_with_progress([None])[0])

@@ -26,7 +26,7 @@ problem, diagnosis, run_id = run.problem, state.diagnosis(run), film.run_id(run)
 best, big, trace = diagnosis.best_weights, state.visit().presenting, Trace.of(run)
 # With one input column the line itself is the best picture, so it joins the first screen.
 leading = CHARTS[: 3 if has_curve(problem) else 2]
-view = choose_view(trace, "descend", [*CHARTS, "Cards", "Diagnosis"], [*leading, "Cards"])
+view = choose_view(trace, "descend", [*CHARTS, "Cards", "Diagnosis"], [*leading, "Cards", "Diagnosis"])
 
 
 @st.fragment

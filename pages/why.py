@@ -25,7 +25,7 @@ with shell.tools():
         width=170,
         persist_state="session",
     )
-    guessing = st.toggle("Let the class guess", key="guess", persist_state="session")
+    guessing = st.toggle("Let the class guess", key="guess", bind="query-params", persist_state="session")
 
 
 @st.fragment

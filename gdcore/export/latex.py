@@ -24,6 +24,7 @@ PREAMBLE = r"""\documentclass[11pt]{article}
 \IfFileExists{lmodern.sty}{\usepackage{lmodern}}{}
 %s\fi
 \newcommand{\fitted}[1]{\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{#1}}
+\renewcommand{\arraystretch}{1.5}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{0.5em}
 \begin{document}

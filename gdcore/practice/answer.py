@@ -28,7 +28,7 @@ class Typed:
 
 def read_answer(answer: float | str, near: float) -> Typed:
     """Decimals, decimal commas and fractions. 1,250 is read in whichever way is closer to `near`."""
-    text = answer.strip() if isinstance(answer, str) else repr(float(answer)).removesuffix(".0")
+    text = answer.strip() if isinstance(answer, str) else str(answer).removesuffix(".0")
     if "/" in text:
         top, bottom = map(parse_number, text.split("/", 1))
         if bottom == 0:
@@ -40,5 +40,7 @@ def read_answer(answer: float | str, near: float) -> Typed:
     value = min(readings, key=lambda reading: abs(abs(reading) - abs(near)))
     figures = re.sub(r"\D", "", re.split("[eE]", text)[0])
     digits = len(figures.lstrip("0"))
+    if digits > 3 and float(figures) == abs(value):  # the zeros that end a whole number may only hold places
+        digits = max(len(figures.strip("0")), 3)
     last_place = math.floor(math.log10(abs(value))) - digits + 1 if value else 1 - len(figures)
     return Typed(value, digits, 10.0**last_place)

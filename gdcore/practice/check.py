@@ -125,9 +125,11 @@ class _Paper:
         noise = float(self.noise[stage][place])
         old = self.step.weights[place] if stage == "new_weights" else 0.0
         size = abs(exact - old)
-        if stage == "new_weights" and min(size, abs(carried - old)) > noise and typed.agrees(old, 0):
+        unmoved = typed.agrees(old, 0) and abs(typed.value - old) < abs(typed.value - exact)
+        if stage == "new_weights" and min(size, abs(carried - old)) > noise and unmoved:
             # The old weight again: too few digits if the move was slight, a mistake if it was plain to see.
-            return "vague" if size < min(typed.unit, 0.05 * abs(old)) else "wrong"
+            slight = typed.unit < 1 or size < 0.05 * max(abs(old), 1)
+            return "vague" if size < typed.unit and slight else "wrong"
         slipped = any("wrong" in self.marks[earlier] for earlier in self.marks if earlier not in (stage, "sse"))
         if slipped and typed.equals(carried) and not typed.equals(exact):
             return "follows"
@@ -144,6 +146,11 @@ class _Paper:
         """The mistakes that give all the typed weights, and that do not give the right ones."""
         step, typed = self.step, self.typed["new_weights"]
 
+        def gives(cell: Typed, weight: float, old: float) -> bool:
+            # A wrong answer is explained by any mistake that rounds to it, unless it is only whole numbers.
+            loose = cell.unit < 1 and "wrong" in self.marks["new_weights"]
+            return cell.rounds(weight) if loose else cell.agrees(weight, weight - old)
+
         def to_the_digit(weights: Floats) -> bool:
             return all(cell.equals(weights[j]) for j, cell in typed.items())
 
@@ -152,7 +159,7 @@ class _Paper:
         fitting = [
             mistake
             for mistake in mistakes(step)
-            if all(cell.agrees(mistake.weights[j], mistake.weights[j] - step.weights[j]) for j, cell in typed.items())
+            if all(gives(cell, mistake.weights[j], step.weights[j]) for j, cell in typed.items())
             and any(
                 abs(mistake.weights[j] - step.new_weights[j]) > DRIFT * abs(step.change[j]) + step.weight_noise[j]
                 for j in typed

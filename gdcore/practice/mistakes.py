@@ -93,6 +93,13 @@ def mistakes(step: Step) -> list[Mistake]:
         found.append(
             Mistake("no penalty", "the ridge penalty was left out", updated(step, sums, replace(rule, ridge=None)))
         )
+    if rule.ridge is not None and step.problem.intercept and step.problem.size > 1:
+        everywhere = replace(rule, ridge=np.full(len(sums), rule.ridge[-1]))
+        found.append(
+            Mistake(
+                "penalised intercept", "the penalty was applied to the intercept too", updated(step, sums, everywhere)
+            )
+        )
     if step.last_push.any():
         found.append(
             Mistake("no momentum", "the momentum was left out", updated(step, sums, replace(rule, momentum=0)))

@@ -13,6 +13,7 @@ from gdcore.cache import remember
 
 INK = "currentColor"  # follows the theme, since charts are SVG
 Columns = Mapping[str, Any]
+BIG_FONT = "clamp(min(windowSize()[0] / 76, windowSize()[1] / 43), 14, 30)"
 TICKS = "min(max(3, round({})), {})"  # as many as fit, and no fractions of a step
 TICK = (
     "datum.label == '' ? '' : replace(format(datum.value, "
@@ -141,7 +142,7 @@ def _finish(layers: list[alt.Chart], big: bool) -> dict[str, Any]:
             alt.param(name="now", expr="isObject(frame) && frame.run === meta.run ? frame : {step: -1}"),
             alt.param(
                 name="font",
-                expr="clamp(min(windowSize()[0] / 76, windowSize()[1] / 43), 14, 30)" if big else "13",
+                expr=BIG_FONT if big else "13",
             ),
             alt.param(name="thick", expr=f"font / {3.6 if big else 5.2}"),
         )
@@ -153,7 +154,7 @@ def _finish(layers: list[alt.Chart], big: bool) -> dict[str, Any]:
             labelColor=INK,
             titleColor=INK,
             titlePadding=6,
-            labelPadding=4,
+            labelPadding=expr("2.2 * thick"),
             labelOverlap="parity",
             labelSeparation=8,
             labelFlush=True,
@@ -165,7 +166,11 @@ def _finish(layers: list[alt.Chart], big: bool) -> dict[str, Any]:
         .configure_rule(strokeWidth=expr("thick / 2"))
         .configure_point(size=expr("18 * thick * thick"), filled=True, opacity=1)
     )
-    return dict(chart.to_dict(validate=False))
+    spec = dict(chart.to_dict(validate=False))
+    if big:  # follow a projector that is plugged in later; Altair has no name for this part of Vega
+        font_param = next(param for param in spec["params"] if param["name"] == "font")
+        font_param["on"] = [{"events": "window:resize", "update": BIG_FONT}]
+    return spec
 
 
 def stacked(parts: Iterable[Columns], *names: str) -> Columns:
@@ -193,11 +198,6 @@ def near(values: Floats, ends: tuple[float, float]) -> Floats:
     """Values far off the chart, brought close enough for a browser to draw towards."""
     reach = 50 * (ends[1] - ends[0])
     return np.clip(values, ends[0] - reach, ends[1] + reach)
-
-
-def held(value: str, axis: str) -> str:
-    """An expression for `value`, stopped at the ends of an axis."""
-    return f"clamp({value}, meta.{axis}0, meta.{axis}1)"
 
 
 def arrow(chart: alt.Chart, ink: Any = INK) -> list[alt.Chart]:

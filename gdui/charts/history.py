@@ -18,7 +18,6 @@ from gdui.charts.base import (
     expr,
     extent,
     heading,
-    held,
     layer,
     live,
     near,
@@ -78,16 +77,23 @@ def _weight_layers(playing: bool, log_steps: bool) -> list[alt.Chart]:
             y("top"), text="best:N"
         ),
         layer("ticks")
-        .mark_text(x=-6, align="right", opacity=0.8, fontSize=expr("0.9 * font"))
+        .mark_text(x=expr("-2.4 * thick"), align="right", opacity=0.8, fontSize=expr("0.9 * font"))
         .encode(y(), text="text:N"),
         marks.mark_rule(color=INK, opacity=0.6, strokeDash=[5, 4]).encode(y()),
         *paths(playing),
     ]
     if not playing:
         return [*layers, *heading("'Weights'", "meta.note")]
-    height = "datum.top - 1 + clamp((now.w[datum.j] - datum.low) / datum.span, 0, 1) * datum.room + datum.floor"
-    dots = live("lanes", x="now.step", y=height).mark_point().encode(x(), y(), colour())
-    return [*layers, dots, *heading("now.step < 0 ? 'Weights' : 'Weights at step ' + now.step", "meta.note")]
+    share = "(now.w[datum.j] - datum.low) / datum.span"
+    height = f"datum.top - 1 + {share} * datum.room + datum.floor"
+    note = "now.step > meta.calm ? 'The run has left the chart.' : meta.note"
+    dots = (
+        live("lanes", x="now.step", y=height)
+        .transform_filter(f"inrange({share}, [-0.1, 1.1])")
+        .mark_point()
+        .encode(x(), y(), colour())
+    )
+    return [*layers, dots, *heading("now.step < 0 ? 'Weights' : 'Weights at step ' + now.step", note)]
 
 
 def weights_picture(
@@ -142,7 +148,12 @@ def weights_picture(
         (bool(run_id), log_steps),
         big,
         f"Line chart of each weight against the step. {listing(moves)}{' in run A' * (not run_id)}.",
-        {"run": run_id, "note": note, **bounds(_last_step(traces), (0, len(shown)))},
+        {
+            "run": run_id,
+            "note": note,
+            "calm": traces[0].steps[traces[0].calm - 1],
+            **bounds(_last_step(traces), (0, len(shown))),
+        },
         lanes=stacked(lanes, *lanes[0]),
         ticks=stacked(ticks, "y", "text"),
         marks=stacked(marks, "y"),
@@ -170,11 +181,18 @@ def _sse_layers(playing: bool, log_steps: bool, log_sse: bool, name: str) -> lis
     if not playing:
         ends = layer("ends").mark_text(align="right", baseline="bottom", dy=-4, fontWeight=700)
         return [*layers, ends.encode(x(), y(), text="label:N"), *heading(f"'{name}'")]
-    dot = live("meta", x="now.step", y=held("now.sse", "y")).mark_point(color=INK).encode(x(), y())
+    dot = (
+        live("meta", x="now.step", y="max(now.sse, meta.y0)")
+        .transform_filter("datum.y <= meta.y1")
+        .mark_point(color=INK)
+        .encode(x(), y())
+    )
     return [*layers, dot, *heading("now.step < 0 ? '' : now.text.sse", "now.step < 0 ? '' : now.text.change")]
 
 
-def sse_axis(values: Floats, least: float, log: bool) -> tuple[tuple[float, float], dict[str, float | str]]:
+def sse_axis(
+    values: Floats, least: float, log: bool, ridge: bool
+) -> tuple[tuple[float, float], dict[str, float | str]]:
     """Axis ends with room under the minimum for its label, and that label."""
     top = min(max(float(values.max()), least, 1e-280), 1e290)
     if log:
@@ -186,7 +204,7 @@ def sse_axis(values: Floats, least: float, log: bool) -> tuple[tuple[float, floa
         bottom = 0.0
         ends = (min(0.0, least - 0.13 * top), 1.04 * top)
     below = least < bottom
-    text = f"minimum {number(least)}" + " ↓" * below
+    text = f"minimum {number(least)}" + " without ridge" * ridge + " ↓" * below
     return ends, {"least": bottom if below else least, "leastText": text}
 
 
@@ -196,7 +214,7 @@ def sse_picture(traces: list[Trace], least: float, run_id: str, log_steps: bool,
     values = np.concatenate([trace.sse[slice(None) if whole else part] for trace, part in in_view(traces)])
     if not whole and any(trace.explodes for trace in traces):
         values = np.append(values, values.max() * (30 if log_sse else 1.5))
-    ends, least_mark = sse_axis(values, least, log_sse)
+    ends, least_mark = sse_axis(values, least, log_sse, any(trace.run.settings.ridge for trace in traces))
     lines, labels = [], []
     for place, trace in enumerate(traces):
         sse = np.clip(trace.sse, ends[0], 50 * ends[1])

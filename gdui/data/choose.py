@@ -17,7 +17,10 @@ MOST_DROPPED = 200
 
 def _set_target(target: str) -> None:
     lesson = state.lesson()
-    features = tuple(feature for feature in lesson.features if target not in feature.columns)
+    # A feature that becomes the target swaps with the old one, so that changing back restores it.
+    swap = {Feature(target): Feature(lesson.target)} if lesson.target else {}
+    swapped = (swap.get(feature, feature) for feature in lesson.features)
+    features = tuple(feature for feature in swapped if target not in feature.columns)
     state.edit(lesson.revised(target=target, features=features))
 
 

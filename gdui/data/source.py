@@ -7,6 +7,7 @@ import streamlit as st
 
 from gdcore import limits, share
 from gdcore.errors import InputError
+from gdcore.examples import example_name
 from gdcore.features import Feature
 from gdcore.lesson import Lesson
 from gdcore.table import blank_table, guess_columns, read_table
@@ -26,21 +27,23 @@ class Source:
 
 def _bring(data: bytes) -> None:
     # Even a file that fails is kept, since naming its header row or sheet may be all that it needs.
-    st.session_state.pending = Source(data)
-    _read(st.session_state.pending, {})
+    st.session_state.failed_file = Source(data)
+    _read(st.session_state.failed_file, {})
 
 
 def _read(source: Source, options: dict[str, Any]) -> None:
     table, lesson = read_table(source.data, **options), state.lesson()
     if guess_columns(table)[0] is None:
         raise InputError("No column of numbers was found in that file, so there is nothing to predict.")
-    again = lesson.table.digest in source.tables and list(table.frame.columns) == list(lesson.table.frame.columns)
-    if again and lesson.target:
-        state.edit(lesson.with_table(table))
+    # The same file again, or a new version of it, keeps the choices made for it.
+    names, read_again = list(table.frame.columns), lesson.table.digest in source.tables
+    same = read_again or table.digest == lesson.table.digest or not (example_name(lesson.table) or names[0] == "col1")
+    if same and lesson.target and names == list(lesson.table.frame.columns):
+        (state.edit if read_again else state.open_lesson)(lesson.with_table(table))
     else:
         state.open_lesson(Lesson.guessed(table, lesson.settings.loss))
     source.tables[table.digest] = options
-    st.session_state.update(source=source, pending=None)
+    st.session_state.update(file=source, failed_file=None)
 
 
 def _upload(key: str) -> None:
@@ -83,8 +86,8 @@ def bring_a_table() -> None:
 def reading_options() -> None:
     """Offered while the table is still as it was read: reading again would discard edits."""
     table = state.lesson().table
-    source: Source | None = st.session_state.get("pending") or st.session_state.get("source")
-    failed = bool(st.session_state.get("pending"))
+    source: Source | None = st.session_state.get("failed_file") or st.session_state.get("file")
+    failed = bool(st.session_state.get("failed_file"))
     if source is None or not (failed or table.digest in source.tables):
         return
     options = source.tables.get(table.digest, {})

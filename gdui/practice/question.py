@@ -21,31 +21,31 @@ from gdui.worked import formula
 SOURCES = ("My lesson", "A generated problem")
 
 
-def _recipe() -> Recipe | None:
-    """A generated problem lives in the address, so that a worksheet's link and a reload both open it."""
-    return Recipe.from_code(st.query_params["problem"]) if "problem" in st.query_params else None
+def _practise(code: str | None) -> None:
+    """A generated problem is also in the address, so that a worksheet's link and a reload both open it."""
+    state.visit().problem = code
+    if code is None:
+        st.query_params.pop("problem", None)
+    elif st.query_params.get("problem") != code:
+        st.query_params["problem"] = code
 
 
 def _choose_source(source: str) -> None:
-    if source == SOURCES[0]:
-        st.query_params.pop("problem", None)
-    else:
-        st.query_params["problem"] = Recipe(loss=state.lesson().settings.loss).code
+    _practise(None if source == SOURCES[0] else Recipe(loss=state.lesson().settings.loss).code)
 
 
 def _another(recipe: Recipe) -> None:
-    st.query_params["problem"] = replace(
-        recipe, seed=recipe.seed % LARGEST_SEED + 1, loss=state.lesson().settings.loss
-    ).code
+    _practise(replace(recipe, seed=recipe.seed % LARGEST_SEED + 1, loss=state.lesson().settings.loss).code)
 
 
 def choose_step() -> Step:
-    generated = "problem" in st.query_params
+    _practise(code := st.query_params.get("problem", state.visit().problem))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         mirror(
-            st.selectbox, "source", SOURCES[generated], _choose_source, label="Practise on", options=SOURCES, width=200
+            st.selectbox, "source", SOURCES[bool(code)], _choose_source, label="Practise on", options=SOURCES, width=200
         )
-        if recipe := _recipe():
+        if code:
+            recipe = Recipe.from_code(code)
             st.button("Another problem", on_click=_another, args=(recipe,))
             say(f"Set {recipe.seed}, variant {recipe.variant}. The sidebar's table and rate do not apply.")
             return remember("generated", recipe, lambda: generate(recipe).step(0))

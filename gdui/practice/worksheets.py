@@ -16,7 +16,7 @@ from gdui import state
 from gdui.browser import say
 from gdui.exporting import download
 from gdui.practice.question import question
-from gdui.sharing import app_address
+from gdui.sharing import app_address, warn_if_local
 
 
 def _generated(page: str) -> tuple[Exercise, Callable[[], list[Exercise]]]:
@@ -52,6 +52,7 @@ def worksheets() -> None:
         download("Key (HTML)", "key.html", lambda: to_html_document(key(exercises()), "Key"))
         download("Sheet (LaTeX)", "worksheet.tex", lambda: to_latex_document(sheet(exercises())))
         download("Key (LaTeX)", "key.tex", lambda: to_latex_document(key(exercises())))
+    warn_if_local()
     with st.container(border=True, width=680):
         say(f"Preview of {first.title}")
         question(first.step)

@@ -18,6 +18,14 @@ function store(key, value) {
   }
 }
 
+// Once the tab holds the lesson, the address must not open the link's version over it again.
+function forgetLink() {
+  const address = new URL(location);
+  for (const name of ["lesson", "example", "step"]) address.searchParams.delete(name);
+  if (address.href !== location.href) history.replaceState(history.state, "", address);
+}
+
+let arrived = performance.getEntriesByType("navigation")[0]?.type === "navigate"; // not a reload, nor Back
 let keeping = false;
 let seek = null;
 let retry = 0;
@@ -34,8 +42,10 @@ export default function ({ data, setTriggerValue }) {
   keeping = !saved || saved.session === data.session || data.restored;
   if (!keeping) {
     const lessons = saved.lessons.map(({ choices, table }) => ({ choices, table: table && stored(`table.${table}`) }));
-    return ask("restore", { lessons, step: Number(stored("step")), presenting: saved.presenting });
+    return ask("restore", { lessons, step: Number(stored("step")), presenting: saved.presenting, arrived });
   }
+
+  arrived = false;
 
   // A table travels only when the tab lacks it, and takes the place of those that are no longer needed.
   const needed = data.lessons.map(({ table }) => table).filter(Boolean);
@@ -49,5 +59,6 @@ export default function ({ data, setTriggerValue }) {
   store("saved", JSON.stringify({ session: data.session, lessons: data.lessons, presenting: data.presenting }));
   if (seek !== data.seek) store("step", data.step);
   seek = data.seek;
+  forgetLink();
   if (kept.includes(false)) ask("refused", true);
 }

@@ -164,7 +164,7 @@ export default function ({ data: incoming, parentElement, setStateValue }) {
   if (fresh) wire(root);
   if (fresh || restaged) ui.stages.replaceChildren(...data.stages.map(stageButton));
   if (fresh || restaged) state.stage = data.stage;
-  if (fresh || sought) {
+  if (fresh || sought || restaged) {
     state.playing = false;
     state.wanted = sought ? data.step : Math.min(state.wanted, data.most);
     sent = JSON.stringify({ step: data.step, stage: data.stage, seek: data.seek });

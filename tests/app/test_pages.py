@@ -1,6 +1,7 @@
 """Every page on awkward lessons, without a browser."""
 
 import io
+import itertools
 import json
 from dataclasses import replace
 from pathlib import Path
@@ -82,7 +83,7 @@ def test_no_page_fails_or_shows_a_number_that_is_not_finite(name):
                 assert np.isfinite(numbers).all(axis=None), (page, dataset.name)
 
 
-@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize("page", [page for page in PAGES if page != "data"])
 def test_a_blank_table_gets_a_message(page):
     assert "No row can be used" in words(opened(Lesson(blank_table(), "y", (gd.Feature("x"),)), page))
 
@@ -109,3 +110,25 @@ def test_changing_columns_keeps_the_start_weights_that_remain():
     app = opened(example("ten-offices"), "data")
     app.multiselect(key="features").set_value(["broadband", "size"]).run()
     assert app.session_state.visit.lesson.start_weights() == (-0.146, 0.119, 0.185)
+
+
+def test_any_page_leads_to_any_other():
+    app = opened(example("line"), "descend")
+    for pair in itertools.combinations(PAGES, 2):
+        for page in (*pair, pair[0]):
+            assert not app.switch_page(f"pages/{page}.py").run().exception, pair
+
+
+def test_undo_takes_back_an_edit_and_leaves_later_settings():
+    app = opened(example("ten-offices"), "data")
+    app.selectbox(key="target").set_value("floor").run().number_input(key="steps").set_value(777).run()
+    assert app.multiselect(key="features").value == ["size", "price", "broadband"]
+    next(button for button in app.button if button.label == "Undo").click().run()
+    lesson = app.session_state.visit.lesson
+    assert (lesson.target, lesson.settings.steps, lesson.start_weights()[2]) == ("price", 777, -0.044)
+
+
+def test_pins_wait_while_another_example_is_open():
+    app = opened(example("houses").revised(rate=0.003, own_rate=True).pinned(), "compare")
+    assert "pinned on other data" in words(app.selectbox(key="example").set_value("line").run())
+    assert "<td>0.003</td>" in words(app.selectbox(key="example").set_value("houses").run())

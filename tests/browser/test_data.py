@@ -31,7 +31,7 @@ def test_neither_a_bad_file_nor_an_example_destroys_a_table(visit):
     tab.field("Cells from").fill("| a | b |\n|--|--|\n| 1 | 2 |\n| 3 | 5 |")
     tab.press("Use this table").key("Escape").type("Rate", "0.03").upload(b"\x89PNG\r\n\x1a\n\0\0\0", "photo.png")
     expect(tab.main.get_by_role("alert")).to_be_visible()
-    tab.choose("Example", "Palmer").shows("Left out 11 rows").choose("Example", "Earlier table")
+    tab.choose("Example", "Palmer").shows("Left out 11 rows").choose("Example", "Your table")
     assert tab.table() == ["a,b", "1,2", "3,5"]
     expect(tab.field("Rate")).to_have_value("0.03")
 

@@ -8,7 +8,8 @@ def test_rates_can_be_typed_read_and_scaled(visit):
     tab.type("Rate", "fast")
     expect(tab.page.get_by_role("alert")).to_contain_text("“fast” is not a number")
     expect(tab.go("Why").field("Rate")).to_have_value("7e-11")
-    expect(tab.type("Rate", "").field("Rate α (safe default)")).to_have_value("1e-6")
+    expect(tab.type("Rate", "").field("Rate α (safe default)")).to_have_value("1e-6 ")
+    expect(tab.type("Rate", "1e-6").field("Rate")).to_have_accessible_name("Rate α")
 
 
 @pytest.mark.parametrize(
@@ -60,7 +61,7 @@ def test_a_worksheets_link_opens_its_problem(visit):
     tab = visit("/practice").click("Worksheets").type("Set (seed)", "42")
     link = tab.download("Sheet (HTML)").decode().split('href="')[2].split('"')[0]
     assert link.endswith("/practice?problem=42-2-3x2-half_sse")
-    tab.open(link).shows("Set 42, variant 2").click("Up or down?")
+    tab.open(link).go("Why").go("Practice").shows("Set 42, variant 2").click("Up or down?")
     for choice in tab.main.get_by_text("Stays", exact=True).all():
         choice.click()
     tab.press("Check").shows("✗ Not so.")

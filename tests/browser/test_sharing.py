@@ -32,9 +32,9 @@ def test_a_reload_keeps_the_work_and_visitors_are_apart(visit):
     tab = visit("/data?example=two-offices").edit_cell(0, "777").type("Rate", "2e-7").go("Descend").key("PageDown", 3)
     visit().at_step(0).shows("Two offices", "267510.106")
     tab.open(tab.page.url).at_step(3).shows("Your table").choose("Example", "Houses")
-    tab.open(tab.page.url).shows("Houses").choose("Example", "Earlier table").at_step(3)
+    tab.open(tab.page.url).shows("Houses").choose("Example", "Your table").at_step(3)
     expect(tab.field("Rate")).to_have_value("2e-7")
-    tab.open(tab.page.url + "?example=line").shows("One feature").choose("Example", "Earlier table")
+    tab.open(tab.page.url + "?example=line").shows("One feature").choose("Example", "Your table")
     assert tab.go("Data").table()[1] == "777,4,320"
 
 
@@ -81,3 +81,15 @@ def test_behind_nginx_a_lesson_outlives_its_replica(visit):
             assert tab.go("Data").table()[2] == "2,Bo,4.5"
             tab.upload("a,b\n1,2\n3,4\n").shows("2 rows")
     shutil.rmtree(folder)
+
+
+def test_back_and_reload_do_not_reopen_a_link_over_later_work(visit):
+    tab = visit("/?example=houses&step=3").type("Rate", "0.003").type("Go to step", "40").go("Why")
+    tab.page.go_back()
+    tab.settle().at_step(40).page.reload()
+    expect(tab.at_step(40).field("Rate")).to_have_value("0.003")
+
+
+def test_a_shared_question_keeps_its_answer_hidden(visit, server):
+    link = visit("/why?example=houses").click("Let the class guess").share_link()
+    visit(link.removeprefix(server.url)).shows("go up or down?")

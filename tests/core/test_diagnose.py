@@ -10,7 +10,7 @@ from gdcore.compare import READY_MADE, differences, sweep
 from gdcore.examples import EXAMPLES, example
 from gdcore.fixes import fixes
 from gdcore.forecast import Goal
-from tests.core.problems import LOSSES, random_problem, seeds
+from tests.core.problems import LOSSES, problem_of, random_problem, seeds
 
 WORST_FIRST = ["diverging", "zigzag", "noisy", "slow", "descending", "converged"]
 rules = st.fixed_dictionaries(
@@ -99,3 +99,45 @@ def test_the_sweep_agrees_with_real_runs(rule):
     swept = sweep(run.problem, run.settings)
     for rate, sse in zip(swept.rates, swept.sse, strict=True):
         assert sse == pytest.approx(gd.descend(run.problem, replace(run.settings, rate=rate)).sse[-1], rel=1e-6)
+
+
+def causes(rows, intercept=True, **settings):
+    return " ".join(gd.diagnose(gd.descend(problem_of(rows, intercept), gd.Settings(**settings))).causes)
+
+
+def test_the_intercept_is_called_stuck_only_when_it_is():
+    assert "stuck" in causes([[500, 900], [600, 950], [900, 1000]])
+    assert "stuck" not in causes([[500, 900], [600, 950], [900, 1000]], rate=1)
+    assert "stuck" not in causes([[-100, -200], [-50, -100], [50, 100], [100, 200]], steps=1)
+
+
+def test_columns_are_called_alike_only_when_they_are():
+    opposed = [[10 + k, 14 - k, y] for k, y in enumerate([1, 3, 2, 5, 1])]
+    assert "both vary little" in causes(opposed, intercept=False, steps=2)
+    rows = [[a, 2 * a, b, 3 * b, 7, y] for a, b, y in np.random.default_rng(0).normal(size=(9, 3))]
+    same = "carry the same information"
+    assert f"“x1” and “x2” {same}; “x3” and “x4” {same}; “x5” never varies" in causes(rows)
+
+
+def test_batches_that_grow_from_pass_to_pass_diverge():
+    run = example("line").revised(rate=0.085, own_rate=True, batch_size=4, steps=100).run()
+    assert gd.diagnose(run).verdict == "diverging"
+
+
+def test_a_fix_names_all_that_it_changes():
+    lesson = example("line").revised(rate=1e-5, own_rate=True, tolerance=1e-3, steps=20)
+    first = fixes(lesson, gd.diagnose(lesson.run()))[0]
+    assert first.help == "It sets the rate to 0.02, runs 200 steps and turns the stop rule off."
+
+
+def test_compare_names_the_start_weights_that_differ():
+    lesson = example("penguins")
+    runs = [lesson.run(), lesson.starting_from([0, 0, 0, 0, 5]).revised(scaling="zscore").run()]
+    assert "w₄ = 10.0004" in differences(runs)["Start (table units)"][1]
+
+
+def test_a_safe_rate_keeps_the_history_before_a_bad_change():
+    lesson = example("houses").revised(rate_changes=[(20, 0.01)])
+    mended = lesson.following(fixes(lesson, gd.diagnose(lesson.run()))[0].trial).run()
+    assert (mended.weights[:21] == lesson.run().weights[:21]).all()
+    assert mended.rate_at(20) == 0.002

@@ -3,6 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gdcore as gd
+from gdcore.examples import example
+from gdcore.formulas import update_lines
 from tests.core.problems import LOSSES, problem_of, small_tables
 
 
@@ -58,6 +60,11 @@ def test_the_penalty_is_named_when_it_wins():
 
 def test_a_row_that_disagrees_with_the_table_says_so():
     sentence = reasons([[1, -1], [2, 9]], batch_size=1, loss="half_mse")[0].sentence
-    assert sentence == (
-        "On row 1, predictions are too high on average, so decrease b. The whole table pulls the other way."
-    )
+    assert sentence == ("On row 1, predictions are too high on average, so decrease b. The whole table pulls b up.")
+
+
+def test_a_weight_swamped_by_rounding_is_not_said_to_stay():
+    run = example("penguins").revised(rate=0.004, own_rate=True).run()
+    for index in (60, 80):
+        assert "lost in rounding" in gd.explain(run.step(index))[0].sentence
+        assert update_lines(run.step(index), 6)[0].formula == "w_{0} ← lost in rounding"

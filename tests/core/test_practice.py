@@ -142,3 +142,32 @@ def test_a_recipe_gives_the_same_problem_in_every_release():
         for diverges in (False, True)
     ]
     assert hashlib.sha256(repr(every).encode()).hexdigest()[:16] == "eb6b8d6bb05e7c93"
+
+
+def test_zeros_that_end_a_whole_number_may_be_rounding():
+    problem = problem_of([[1, 30000], [2, 42000], [3, 51000]])
+    step = gd.descend(problem, gd.Settings(rate=0.01, start=(10234, 5678))).step(0)
+    assert gd.check_answer(step, ("10800", "6,940")).correct
+    assert not gd.check_answer(step, ("10900", "6940")).correct
+
+
+def test_a_small_move_from_zero_needs_more_digits():
+    step = example("ten-offices").revised(start=()).run().step(0)
+    assert "more digits" in gd.check_answer(step, ("0.000", "0.069", "0.001", "0.003")).message
+
+
+def test_the_engines_own_answer_is_right_at_every_stage_of_a_run():
+    run = example("line").revised(steps=2000).run()
+    assert all(gd.check_answer(run.step(t), run.weights[t + 1]).correct for t in range(0, 2000, 20))
+    assert gd.check_answer(hand_step(), np.float32([0.35, 1.8, 1.4])).correct
+
+
+def test_a_rounded_mistake_is_still_named():
+    assert gd.check_answer(hand_step(), (0.1, 1.3, 1.1)).causes == ("half_mse",)
+
+
+def test_ridge_spares_the_intercept_in_the_printed_rule_too():
+    step = gd.descend(hand_step().problem, gd.Settings(rate=0.05, start=(1, 1, 1), ridge=2)).step(0)
+    marking = gd.check_answer(step, (1.1, 1.4, 1.15))
+    assert marking.causes == ("penalised intercept",)
+    assert "w₀ ← w₀ + α × δ₀" in marking.hint

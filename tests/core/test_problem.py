@@ -73,7 +73,7 @@ def test_degenerate_tables_get_a_fit_and_a_named_cause(rows, cause):
         ({"x": [np.nan, np.nan]}, ["x"], "no values in “x”"),
         ({"x": [1, 2]}, ["z"], "no column “z”"),
         ({"x": [1, 2]}, ["y"], "is the target"),
-        ({"x": [1, 2], "y": ["a", "b"]}, ["x"], "holds text"),
+        ({"x": [1, 2], "y": [1, "?"]}, ["x"], "holds text such as “[?]”"),
         ({f"x{j}": [1, 2] for j in range(100)}, [f"x{j}" for j in range(100)], "101 weights"),
     ],
 )
@@ -85,3 +85,8 @@ def test_unusable_columns_name_their_cause(columns, features, message):
 def test_shared_arrays_cannot_be_changed():
     run = gd.descend(problem_of([[1, 2], [3, 4]]))
     assert not any(array.flags.writeable for array in (run.problem.x, run.problem.y, run.weights, run.sse))
+
+
+def test_without_an_intercept_every_category_has_a_weight():
+    problem = gd.Problem(pd.DataFrame({"g": list("aabb"), "y": [5, 5, 7, 7]}), "y", ["g"], intercept=False)
+    assert gd.least_squares(problem) == pytest.approx([5, 7])
