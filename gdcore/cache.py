@@ -15,6 +15,7 @@ from gdcore import limits
 from gdcore.problem import Problem
 
 T = TypeVar("T")
+FRAME_BYTES = 8000
 Key = tuple[Hashable, Hashable]
 
 
@@ -23,7 +24,8 @@ def size_of(value: object) -> int:
     if hasattr(value, "nbytes"):
         return int(value.nbytes) + 128
     if isinstance(value, Problem):
-        return size_of([value.raw, value.y, value.rows]) * 2 + (value.x is not value.raw) * value.x.nbytes
+        # Its DataFrame holds about as much again, and has a fixed cost.
+        return FRAME_BYTES + size_of([value.raw, value.y, value.rows]) * 2 + (value.x is not value.raw) * value.x.nbytes
     if is_dataclass(value):
         parts = (getattr(value, field.name) for field in fields(value))
         return size_of([part for part in parts if not isinstance(part, Problem)])

@@ -58,7 +58,7 @@ def _restore(saved: Any) -> None:
         elif current:
             state.update(replace(current, step=saved["step"]))
             visit.presenting = bool(saved["presenting"])
-        elif visit.link is None:
+        elif not (visit.link and saved["arrived"]):
             raise InputError(LOST)
         if isinstance(visit.link, str) and saved["arrived"]:
             raise InputError(visit.link)

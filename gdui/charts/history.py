@@ -70,9 +70,9 @@ def _weight_layers(playing: bool, log_steps: bool) -> list[alt.Chart]:
     layers = [
         *_step_axis(log_steps, None),
         lanes.mark_rule(color=MUTED, opacity=0.4, strokeWidth=1).encode(y("top")),
-        lanes.mark_text(**label, x=2, align="left", fontWeight=600, limit=expr("0.55 * width")).encode(
-            y("top"), text="name:N"
-        ),
+        lanes.mark_text(
+            **label, x=expr("2.6 * thick"), align="left", fontWeight=600, limit=expr("0.55 * width")
+        ).encode(y("top"), text="name:N"),
         lanes.mark_text(**label, x=expr("width"), align="right", opacity=0.8, limit=expr("0.43 * width")).encode(
             y("top"), text="best:N"
         ),
@@ -86,7 +86,7 @@ def _weight_layers(playing: bool, log_steps: bool) -> list[alt.Chart]:
         return [*layers, *heading("'Weights'", "meta.note")]
     share = "(now.w[datum.j] - datum.low) / datum.span"
     height = f"datum.top - 1 + {share} * datum.room + datum.floor"
-    note = "now.step > meta.calm ? 'The run has left the chart.' : meta.note"
+    note = "now.step > meta.calm ? 'The run is off the scale.' : meta.note"
     dots = (
         live("lanes", x="now.step", y=height)
         .transform_filter(f"inrange({share}, [-0.1, 1.1])")

@@ -32,7 +32,8 @@ def _bring(data: bytes) -> None:
 
 
 def _read(source: Source, options: dict[str, Any]) -> None:
-    table, lesson = read_table(source.data, **options), state.lesson()
+    with st.spinner("Reading the table…"):
+        table, lesson = read_table(source.data, **options), state.lesson()
     if guess_columns(table)[0] is None:
         raise InputError("No column of numbers was found in that file, so there is nothing to predict.")
     # The same file again, or a new version of it, keeps the choices made for it.

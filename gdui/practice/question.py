@@ -5,7 +5,6 @@ from typing import Any
 
 import streamlit as st
 
-from gdcore.cache import remember
 from gdcore.display import count
 from gdcore.export.document import MOST_ROWS
 from gdcore.formulas import givens
@@ -48,7 +47,7 @@ def choose_step() -> Step:
             recipe = Recipe.from_code(code)
             st.button("Another problem", on_click=_another, args=(recipe,))
             say(f"Set {recipe.seed}, variant {recipe.variant}. The sidebar's table and rate do not apply.")
-            return remember("generated", recipe, lambda: generate(recipe).step(0))
+            return generate(recipe).step(0)
         run = state.run_with_progress([None])[0]
         index = state.step_of(run)
         steps: dict[str, Any] = {"label": "From step", "min_value": 0, "max_value": run.updates, "width": 140}

@@ -53,10 +53,10 @@ def test_names_stay_text(visit):
     names = [*AWKWARD_NAMES, ":smile: ![](http://127.0.0.1:1/x)"]
     rows = np.random.default_rng(0).normal(size=(14, len(names) + 1)).round(2)
     tab = visit("/data").upload(to_csv(pd.DataFrame(rows, columns=[*names, "price"]))).shows(*names)
-    tab.click("Start weights").go("Descend").shows(*(f"impact of {name}," for name in names))
+    tab.go("Descend").shows(*(f"impact of {name}," for name in names))
     tab.go("Arithmetic").shows(*names).go("Why")
     for name in ("a.b", "<b>x</b>"):
         tab.choose("Weight", name)
         expect(tab.page.locator(".st-key-chart-Errors .role-axis-title").first).to_have_text(name)
         expect(tab.page.locator(".st-key-chart-Errors .mark-symbol path")).to_have_count(14)
-    expect(tab.page.get_by_test_id("stSidebar")).to_contain_text(":red[x]")
+    expect(tab.click("Start weights").page.get_by_test_id("stSidebar")).to_contain_text(":red[x]")
