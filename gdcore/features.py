@@ -82,8 +82,14 @@ INTERCEPT = Feature("", "one")
 
 
 def is_numeric(column: "pd.Series[Any]") -> bool:
-    kind = pd.api.types.infer_dtype(column)
-    return kind in ("floating", "integer", "mixed-integer-float", "decimal", "boolean", "empty")
+    return column.dtype.kind in "fiub" or pd.api.types.infer_dtype(column) in (
+        "floating",
+        "integer",
+        "mixed-integer-float",
+        "decimal",
+        "boolean",
+        "empty",
+    )
 
 
 def numbers_in(frame: pd.DataFrame, name: str) -> Floats:

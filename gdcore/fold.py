@@ -4,7 +4,7 @@ import numpy as np
 
 from gdcore.arrays import Floats
 
-BLOCK_CELLS = 32_768  # a block that stays in the processor's cache
+BLOCK_CELLS = 8000  # stays in the processor's cache, and is too small for BLAS to wait on threads
 
 
 def fold(x: Floats, y: Floats, origin: Floats) -> Floats:

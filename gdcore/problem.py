@@ -173,7 +173,8 @@ def _complete_rows(frame: pd.DataFrame, names: list[str]) -> tuple[pd.DataFrame,
             raise InputError(f"Several columns are named “{name}”. Rename all but one.")
     if len(frame) > limits.ROWS:
         raise InputError(f"The table has {len(frame):,} rows. The limit is {limits.ROWS:,}.")
-    used = frame[names].reset_index(drop=True)
+    used = frame.take([present.index(name) for name in names], axis=1)
+    used.index = pd.RangeIndex(len(used))
     missing = used.isna().to_numpy()
     gaps = missing.any(axis=1)
     if gaps.all():
