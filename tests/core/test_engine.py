@@ -184,3 +184,10 @@ def test_seeds_give_the_same_numbers_in_every_release():
     assert random_start(1, 3) == (-0.033, 0.088, -0.2)
     run = gd.descend(problem_of([[i, i] for i in range(6)]), gd.Settings(batch_size=3, shuffle_seed=1))
     assert [run.step(t).rows.tolist() for t in range(3)] == [[1, 4, 0], [3, 2, 5], [3, 2, 0]]
+
+
+def test_a_table_folded_in_many_blocks_has_the_same_sums():
+    problem = problem_of(np.random.default_rng(0).normal(size=(25_001, 5)))
+    step = gd.descend(problem, gd.Settings(start=[1, 2, 3, 4, 5])).step(0)
+    assert step.delta_sums == pytest.approx(step.deltas.sum(axis=0), rel=1e-11)
+    assert step.sse == pytest.approx(step.errors @ step.errors, rel=1e-12)
