@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -50,7 +51,7 @@ def in_python(data: bytes) -> Timings:
     rules |= {"row by row": replace(run.settings, batch_size=1)}
     rules |= {"shuffled batches": replace(run.settings, batch_size=4, shuffle_seed=1)}
     for name, settings in rules.items():
-        yield name, _timed(lambda settings=settings: gd.descend(run.problem, settings))  # type: ignore[misc]
+        yield name, _timed(partial(gd.descend, run.problem, settings))
     yield (
         "all four comparisons",
         _timed(lambda: [lesson.run(trial) for make in READY_MADE.values() for trial in make(lesson).values()]),

@@ -46,16 +46,8 @@ def stages(step: Step) -> list[Stage]:
             "The current weights make a guess for each row.",
         ),
         ("Find the errors", f"e = {course.error}", f"A positive error means that the guess is too {low}."),
-        (
-            "The intercept's δ column",
-            "e × 1",
-            "The intercept counts once in every row, so each error counts as it is.",
-        ),
-        (
-            "The first feature's δ column",
-            f"e × {first}",
-            "A row with more of the feature has more say in its weight.",
-        ),
+        ("The intercept's δ column", "e × 1", "The intercept counts once in every row, so each error counts as it is."),
+        ("The first feature's δ column", f"e × {first}", "A row with more of the feature has more say in its weight."),
         ("The other δ columns", f"e × {feature}", "The same errors again, weighted by each feature in turn."),
         (
             "Add up each δ column",
@@ -67,11 +59,7 @@ def stages(step: Step) -> list[Stage]:
             f"{course.sse} = Σ e²",
             "One number for how wrong the model is. The update does not use it.",
         ),
-        (
-            "Update every weight",
-            "; ".join(update_rule(step)),
-            "All weights move at once, each from the old errors.",
-        ),
+        ("Update every weight", "; ".join(update_rule(step)), "All weights move at once, each from the old errors."),
     ]
     absent = {3, 4, 5} - {delta_stage(index) for index in indexes}
     return [Stage(place, *stage) for place, stage in enumerate(every, 1) if place not in absent]
@@ -204,10 +192,7 @@ def row_lines(step: Step, place: int, digits: int) -> list[Line]:
     close = digits_to_show(first.values[0], second.values[0], digits) if e != "0" else digits
     lines = [
         Line(f"{course.prediction} = {weighted_sum(step.weights, x, problem.intercept, digits)}", 1),
-        Line(
-            f"e = {first.cells(close)[0]} − {_operand(second.values[0], close, noise)} = {e.strip('()')}",
-            2,
-        ),
+        Line(f"e = {first.cells(close)[0]} − {_operand(second.values[0], close, noise)} = {e.strip('()')}", 2),
         Line(f"e² = {e}² = {square.cells(digits)[0]}", 7),
     ]
     for j, delta in enumerate(worked[-problem.size :]):

@@ -31,11 +31,7 @@ class Argument:
         strength = way * self.pulls
         places = np.flatnonzero(strength > 0)
         hardest = places[np.argpartition(-strength[places], min(NAMED_ROWS, len(places)) - 1)[:NAMED_ROWS]]
-        return (
-            len(places),
-            float(self.pulls[places].sum()),
-            sorted(hardest.tolist(), key=lambda at: -strength[at]),
-        )
+        return (len(places), float(self.pulls[places].sum()), sorted(hardest.tolist(), key=lambda at: -strength[at]))
 
     def own_part(self) -> Floats:
         """The target with the other features' part taken out: what is left for this weight to explain."""

@@ -38,10 +38,5 @@ def number_box(
     """
     shown = "" if value is None else typed(value) + " " * offered
     mirror(
-        st.text_input,
-        key,
-        shown,
-        lambda text: apply(parse_number(text) if text.strip() else None),
-        place,
-        **options,
+        st.text_input, key, shown, lambda text: apply(parse_number(text) if text.strip() else None), place, **options
     )

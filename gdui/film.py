@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -43,14 +44,14 @@ def frames(run: Run, steps: list[int]) -> list[Frame]:
 def _frame(run: Run, index: int, largest: list[float]) -> Frame:
     step, digits = run.step(index), usual_digits(len(run.problem.y))
     course, sse = course_of(step), float(run.sse[index])
-    change = "The start."
+    change = "The start"
     if index:
         change = f"{signed(sse - float(run.sse[index - 1]), digits, step.sse_noise)} since step {index - 1}"
     if course.loss_formula != course.sse or run.settings.ridge:
         change += f" · {course.loss_name} {number(run.loss[index], digits, step.loss_noise)}"
     text = {
         "sse": f"{course.sse} at step {index}: {number(sse, digits, step.sse_noise)}",
-        "change": change.replace(". ·", " ·"),
+        "change": change,
         "title": f"From step {index} to step {index + 1}",
     }
     push = []
@@ -61,35 +62,25 @@ def _frame(run: Run, index: int, largest: list[float]) -> Frame:
         text[f"m{j}"] = move_text(step, j, digits)
         push.append(round(reason.direction * min(abs(changes[j]) / largest[j], 1), 3) if largest[j] else 0)
     new = step.new_weights.clip(-1e300, 1e300)
-    return {
-        "step": index,
-        "sse": sse,
-        "w": step.weights.tolist(),
-        "next": new.tolist(),
-        "push": push,
-        "text": text,
-    }
+    return {"step": index, "sse": sse, "w": step.weights.tolist(), "next": new.tolist(), "push": push, "text": text}
 
 
-def film_steps(run: Run) -> list[int]:
-    steps: list[int] = drawn_steps(run, min(MOST_STEPS, MOST_CARDS // run.problem.size)).tolist()
-    return steps
+def _most_frames(run: Run) -> int:
+    return min(MOST_STEPS, MOST_CARDS // run.problem.size)
 
 
 def film(run: Run) -> str:
     """The frames that play runs through, as JSON."""
 
     def make() -> str:
-        return json.dumps({"run": run_id(run), "frames": frames(run, film_steps(run))}, ensure_ascii=False)
+        steps = drawn_steps(run, _most_frames(run)).tolist()
+        return json.dumps({"run": run_id(run), "frames": frames(run, steps)}, ensure_ascii=False)
 
     return remember(run.problem, ("film", run.settings), make)
 
 
 def nearby(run: Run, index: int) -> list[Frame]:
     """The current frame, and the next few each way where the film may have skipped them."""
-    whole = run.updates <= min(MOST_STEPS, MOST_CARDS // run.problem.size)
-    steps = [index] if whole else range(max(index - 2, 0), min(index + 4, run.updates) + 1)
-    return [
-        remember(run.problem, ("frame", run.settings, at), lambda at=at: frames(run, [at])[0])  # type: ignore[misc]
-        for at in steps
-    ]
+    around = range(max(index - 2, 0), min(index + 4, run.updates) + 1)
+    steps = [index] if run.updates <= _most_frames(run) else around
+    return [remember(run.problem, ("frame", run.settings, at), partial(frames, run, [at]))[0] for at in steps]

@@ -38,14 +38,9 @@ def player(page: str, run: Run, stages: Stages | None = None, paced: bool = True
     stage = (st.session_state.get(key, {}).get("at") or {}).get("stage")
     stage = stage if stage in stages else next(iter(stages), 0)
     data = {
-        **{
-            "run": film.run_id(run),
-            "seek": state.visit().seek,
-            "step": index,
-            "stage": stage,
-            "paced": paced,
-        },
-        **{"last": run.updates, "most": state.last_reachable(run)},
+        **{"run": film.run_id(run), "seek": state.visit().seek, "step": index, "stage": stage, "paced": paced},
+        "last": run.updates,
+        "most": state.last_reachable(run),
         "nearby": [] if paced else film.nearby(run, index),
         "stages": [{"value": value, "label": label, "title": title} for value, (label, title) in stages.items()],
     }

@@ -70,11 +70,7 @@ with st.container(gap=None):
         say(f"{'Now' if pins else 'Pin this run, then'} change a setting in the sidebar to see both runs.")
 traces = [Trace.of(run, run_colour(place), "ABCDEF"[place], table_units=True) for place, run in enumerate(runs)]
 view = choose_view(
-    Trace.of(current),
-    "compare",
-    ["Table", "SSE", "Weights", "Contours", "Sweep"],
-    ["Table", "SSE", "Contours"],
-    True,
+    Trace.of(current), "compare", ["Table", "SSE", "Weights", "Contours", "Sweep"], ["Table", "SSE", "Contours"], True
 )
 
 if "Table" in view.panels:

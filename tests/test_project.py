@@ -17,8 +17,7 @@ from tests.core.problems import problem_of
 
 
 @pytest.mark.parametrize(
-    ("folder", "banned"),
-    [("gdcore", "streamlit|altair|gdui"), ("gdui/charts", r"streamlit|gdui\.(?!charts|palette)")],
+    ("folder", "banned"), [("gdcore", "streamlit|altair|gdui"), ("gdui/charts", r"streamlit|gdui\.(?!charts|palette)")]
 )
 def test_imports_run_one_way(folder, banned):
     for file in (ROOT / folder).rglob("*.py"):

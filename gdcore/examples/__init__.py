@@ -98,10 +98,7 @@ EXAMPLES = {
         _houses,
     ),
     "line": Example(
-        "One feature",
-        "Watch the line swing into place.",
-        "Made-up hours of study and test scores.",
-        _line,
+        "One feature", "Watch the line swing into place.", "Made-up hours of study and test scores.", _line
     ),
     "penguins": Example(
         "Palmer penguins",

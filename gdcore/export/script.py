@@ -52,11 +52,7 @@ def numpy_script(run: Run) -> str:
     along, against = ("+", "-")[:: course.sign]
     factor = course.factor("len(errors)", " * ")
     setup = [f"w = np.array({run.weights[0].tolist()})", f"rate = {run.rate}"]
-    loop = [
-        *_batch(run),
-        "errors = " + " - ".join([y, f"{x} @ w"][:: course.sign]),
-        f"delta = errors @ {x}",
-    ]
+    loop = [*_batch(run), "errors = " + " - ".join([y, f"{x} @ w"][:: course.sign]), f"delta = errors @ {x}"]
     if settings.rate_changes:
         loop.insert(0, f"rate = {dict(settings.rate_changes)}.get(step, rate)")
     if settings.ridge:

@@ -8,17 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gdcore.table.model import Remark
-from gdcore.table.numbers import (
-    CURRENCIES,
-    TEXT_GAPS,
-    Mask,
-    Numbers,
-    holds_numbers,
-    marked,
-    mask,
-    matches,
-    without,
-)
+from gdcore.table.numbers import CURRENCIES, TEXT_GAPS, Mask, Numbers, holds_numbers, marked, mask, matches, without
 from gdcore.table.wording import counted, listed, quoted
 from gdcore.table.write import unguarded
 

@@ -21,11 +21,7 @@ def blank_table() -> Table:
 
 
 def edit_rows(
-    table: Table,
-    edited: Mapping[int, Row],
-    added: Sequence[Row],
-    deleted: Sequence[int],
-    insert_at: int | None = None,
+    table: Table, edited: Mapping[int, Row], added: Sequence[Row], deleted: Sequence[int], insert_at: int | None = None
 ) -> Table:
     """Apply typed cells, new rows and deletions. All positions refer to the given table.
 

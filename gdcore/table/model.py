@@ -75,9 +75,7 @@ class Table:
 
     @classmethod
     def from_columns(
-        cls,
-        columns: Mapping[str, Sequence[float | str | None]],
-        strays: Mapping[tuple[int, str], str] | None = None,
+        cls, columns: Mapping[str, Sequence[float | str | None]], strays: Mapping[tuple[int, str], str] | None = None
     ) -> "Table":
         """A table from untrusted values. Text stays text."""
         if not isinstance(columns, Mapping) or not columns:

@@ -59,11 +59,7 @@ def colour() -> alt.Color:
 
 
 def axes(
-    x_title: str | None,
-    y_title: str | None,
-    x_kind: str = "linear",
-    y_kind: str = "linear",
-    steps: bool = False,
+    x_title: str | None, y_title: str | None, x_kind: str = "linear", y_kind: str = "linear", steps: bool = False
 ) -> alt.Chart:
     """The plot area and both axes. Their ends come from `meta`, so they hold still while marks move."""
 
@@ -140,10 +136,7 @@ def _finish(layers: list[alt.Chart], big: bool) -> dict[str, Any]:
             alt.param(name="frame", bind=alt.BindDirect(element="body", event="gd-frame")),
             alt.param(name="meta", expr="data('meta')[0]"),
             alt.param(name="now", expr="isObject(frame) && frame.run === meta.run ? frame : {step: -1}"),
-            alt.param(
-                name="font",
-                expr=BIG_FONT if big else "13",
-            ),
+            alt.param(name="font", expr=BIG_FONT if big else "13"),
             alt.param(name="thick", expr=f"font / {3.6 if big else 5.2}"),
         )
         .properties(padding={"top": 4, "right": 12, "bottom": 2, "left": 2})
@@ -206,7 +199,4 @@ def arrow(chart: alt.Chart, ink: Any = INK) -> list[alt.Chart]:
     head = chart.mark_point(shape="triangle-up", color=ink, clip=True, angle=expr(f"atan2({dx}, {dy}) * 180 / PI"))
     shaft = chart.mark_rule(clip=True, color=ink, strokeWidth=expr("thick"))
     moved = "datum.x != datum.x2 || datum.y != datum.y2"
-    return [
-        shaft.encode(x(), y(), x2="x2:Q", y2="y2:Q"),
-        head.transform_filter(moved).encode(x("x2"), y("y2")),
-    ]
+    return [shaft.encode(x(), y(), x2="x2:Q", y2="y2:Q"), head.transform_filter(moved).encode(x("x2"), y("y2"))]

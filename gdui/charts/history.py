@@ -97,13 +97,7 @@ def _weight_layers(playing: bool, log_steps: bool) -> list[alt.Chart]:
 
 
 def weights_picture(
-    traces: list[Trace],
-    shown: list[int],
-    best: Floats | None,
-    note: str,
-    run_id: str,
-    log_steps: bool,
-    big: bool,
+    traces: list[Trace], shown: list[int], best: Floats | None, note: str, run_id: str, log_steps: bool, big: bool
 ) -> Picture:
     """One lane for each weight, with a scale of its own. `run_id` ties the chart to the player."""
     run = traces[0].run

@@ -103,8 +103,14 @@ def landscape_picture(
         f"Contours of the loss over {titles[0]} and {titles[1]}, with the path of descent. "
         f"The point ({number(best[pair[0]], 4)}, {number(best[pair[1]], 4)}) is marked as {best_text}. {note}",
         {
-            **{"run": run_id, "title": "Loss contours", "note": note, "xWeight": pair[0], "yWeight": pair[1]},
-            **{"bestX": best[pair[0]], "bestY": best[pair[1]], "bestText": best_text},
+            "run": run_id,
+            "title": "Loss contours",
+            "note": note,
+            "xWeight": pair[0],
+            "yWeight": pair[1],
+            "bestX": best[pair[0]],
+            "bestY": best[pair[1]],
+            "bestText": best_text,
             **bounds(tuple(box[:, 0]), tuple(box[:, 1])),
         },
         contours=stacked(contours, "x", "y", "line", "order"),

@@ -30,10 +30,7 @@ def sweep_picture(swept: Sweep, run: Run, least: float, big: bool) -> Picture:
         np.append(start, np.minimum(swept.sse, 30 * start)), least, True, bool(run.settings.ridge)
     )
     limit = "sure to be stable up to" if run.batches.partial else "stable limit"
-    marks = [
-        (swept.limit, f"{limit} {number(swept.limit, 3)}", DOWN),
-        (run.rate, f"your rate {number(run.rate)}", INK),
-    ]
+    marks = [(swept.limit, f"{limit} {number(swept.limit, 3)}", DOWN), (run.rate, f"your rate {number(run.rate)}", INK)]
     marks = [mark for mark in marks if swept.rates[0] <= mark[0] <= swept.rates[-1]]
     best = f"Lowest near rate {number(swept.rates[swept.sse.argmin()], 2)}."
     title = f"{name} after {count(swept.steps, 'step')}, by rate"

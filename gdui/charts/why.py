@@ -81,12 +81,15 @@ def pulls_picture(argument: Argument, hidden: bool, big: bool) -> Picture:
         big,
         f"Scatter chart of each row's error against {x_title} at step {step.index}. {key}",
         {
-            **{"title": f"Errors at step {step.index}{_sample(argument)}", "room": _room(drawn)},
+            "title": f"Errors at step {step.index}{_sample(argument)}",
+            "room": _room(drawn),
             "note": key,
             **bounds(extent(place, margin=0.1), extent(errors, first, 0, margin=0.12)),
         },
         rows={
-            **{"x": place, "y": errors, "colour": np.array([MUTED, UP, DOWN])[way]},
+            "x": place,
+            "y": errors,
+            "colour": np.array([MUTED, UP, DOWN])[way],
             "shape": np.array(["circle", "triangle-up", "triangle-down"])[way],
             "share": np.abs(pulls) / np.abs(pulls).max() if pulls.any() else np.full(len(drawn), 0.1),
         },
@@ -112,14 +115,7 @@ def slope_picture(argument: Argument, hidden: bool, big: bool) -> Picture:
     place, x_title = _across(argument, drawn)
     part, ends = argument.own_part()[drawn], np.array(extent(place, [] if argument.is_intercept else 0))
     feature = np.ones(2) if argument.is_intercept else ends
-    lines = [
-        {
-            "x": ends,
-            "y": step.weights[j] * feature,
-            "line": "solid",
-            "colour": weight_colours(step.problem)[j],
-        }
-    ]
+    lines = [{"x": ends, "y": step.weights[j] * feature, "line": "solid", "colour": weight_colours(step.problem)[j]}]
     if not hidden:
         lines.append({"x": ends, "y": step.new_weights[j] * feature, "line": "dashed", "colour": INK})
     title = f"The line at step {step.index}" if hidden else argument.slope_verdict().rstrip(".")
@@ -142,13 +138,7 @@ def slope_picture(argument: Argument, hidden: bool, big: bool) -> Picture:
 
 def _parabola_layers(x_title: str, y_title: str) -> list[alt.Chart]:
     here = layer("here").mark_point().encode(x(), y(), colour())
-    return [
-        axes(x_title, y_title),
-        *_lines(),
-        *arrow(layer("move")),
-        here,
-        *heading("meta.title", "meta.note"),
-    ]
+    return [axes(x_title, y_title), *_lines(), *arrow(layer("move")), here, *heading("meta.title", "meta.note")]
 
 
 def parabola_picture(argument: Argument, hidden: bool, big: bool) -> Picture:
@@ -167,12 +157,7 @@ def parabola_picture(argument: Argument, hidden: bool, big: bool) -> Picture:
     tangent = np.array([-reach, reach]) / 3
     lines = [
         {"x": weight + shifts, "y": curve, "line": "solid", "colour": own},
-        {
-            "x": weight + tangent,
-            "y": height(tangent, bend=0),
-            "line": "dashed",
-            "colour": MUTED,
-        },
+        {"x": weight + tangent, "y": height(tangent, bend=0), "line": "dashed", "colour": MUTED},
     ]
     here = {"x": weight, "y": min(loss, 1e290), "colour": own}
     move = {**here, "x2": weight + change, "y2": height(np.array([change]))}

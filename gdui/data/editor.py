@@ -59,10 +59,7 @@ def _grid(table: Table, first: int, window: int) -> None:
         key=sheet.key,
         on_change=state.action(_apply),
         args=(sheet, len(shown)),
-        column_config={
-            "row": st.column_config.TextColumn("row", disabled=True, width=55, pinned=True),
-            **config,
-        },
+        column_config={"row": st.column_config.TextColumn("row", disabled=True, width=55, pinned=True), **config},
         num_rows="dynamic",
         hide_index=True,
         placeholder="",
@@ -81,10 +78,7 @@ def _columns_menu(table: Table) -> None:
                 lesson.with_table(add_column(lesson.table, new) if kind == "Add" else delete_column(lesson.table, old))
             )
 
-    with (
-        st.popover("Columns", icon=":material/view_column:"),
-        st.form("columns", border=False, enter_to_submit=False),
-    ):
+    with st.popover("Columns", icon=":material/view_column:"), st.form("columns", border=False, enter_to_submit=False):
         st.selectbox("Column to rename or delete", list(table.frame.columns), key="column")
         st.text_input("New name", key="column-name")
         with st.container(horizontal=True, gap="xsmall"):
@@ -100,12 +94,7 @@ def editor() -> None:
         _columns_menu(table)
         st.button("Undo", icon=":material/undo:", on_click=state.undo, disabled=not state.visit().undo)
         st.download_button(
-            "Download",
-            lambda: to_csv(table),
-            "table.csv",
-            "text/csv",
-            icon=":material/download:",
-            on_click="ignore",
+            "Download", lambda: to_csv(table), "table.csv", "text/csv", icon=":material/download:", on_click="ignore"
         )
         say(f"{count(rows, 'row')} × {count(width, 'column')}")
     if rows > window:

@@ -20,10 +20,7 @@ def predict(run: Run) -> None:
             with st.container(width=125):
                 if name in problem.levels:
                     entered[name] = st.selectbox(
-                        options=problem.levels[name],
-                        key=f"level-{name}",
-                        persist_state="session",
-                        **named(name),
+                        options=problem.levels[name], key=f"level-{name}", persist_state="session", **named(name)
                     )
                 else:
                     first = typed(problem.frame[name].iloc[0])

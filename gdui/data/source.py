@@ -112,21 +112,11 @@ def reading_options() -> None:
     ):
         if len(table.sheets) > 1 and not failed:
             option(st.selectbox, "sheet", "Sheet", table.sheet, options=table.sheets)
-        rows = {
-            "min_value": 0,
-            "max_value": limits.ROWS,
-            "placeholder": "Work it out",
-            "help": "0 means no header.",
-        }
+        rows = {"min_value": 0, "max_value": limits.ROWS, "placeholder": "Work it out", "help": "0 means no header."}
         option(st.number_input, "header_row", "Header row", options.get("header_row"), **rows)
         marks = {name: mark for mark, name in DECIMALS.items()}
         option(
-            st.selectbox,
-            "decimal",
-            "Decimal mark",
-            DECIMALS[options.get("decimal")],
-            marks.get,
-            options=list(marks),
+            st.selectbox, "decimal", "Decimal mark", DECIMALS[options.get("decimal")], marks.get, options=list(marks)
         )
         missing = " ".join(options.get("missing", ()))
         option(st.text_input, "missing", "Also means missing", missing, str.split, placeholder="such as -200")

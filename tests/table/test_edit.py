@@ -52,10 +52,7 @@ def test_positions_refer_to_the_given_table():
 
 def test_a_stray_is_shown_until_it_is_mended():
     table = read(SOURCE)
-    assert cell_texts(table, 1, 9).to_dict("index") == {
-        1: {"x": "oops", "kind": "b"},
-        2: {"x": "3", "kind": "a"},
-    }
+    assert cell_texts(table, 1, 9).to_dict("index") == {1: {"x": "oops", "kind": "b"}, 2: {"x": "3", "kind": "a"}}
     assert not edit_rows(table, {1: {"x": "2"}}, [], []).notes
 
 

@@ -44,8 +44,7 @@ def test_typing_and_reading_agree(text, value):
 
 
 @pytest.mark.parametrize(
-    "text",
-    ["", "abc", "nan", "inf", "1e999", "1,2,3", "18.00.00", "2024-01-05", "1/2", "10²", "--3", "(3", "1 2"],
+    "text", ["", "abc", "nan", "inf", "1e999", "1,2,3", "18.00.00", "2024-01-05", "1/2", "10²", "--3", "(3", "1 2"]
 )
 def test_what_is_not_a_number(text):
     with pytest.raises(InputError, match="not a number"):

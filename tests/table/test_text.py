@@ -86,8 +86,7 @@ def test_empty_and_repeated_names():
 
 
 @pytest.mark.parametrize(
-    "text",
-    ["1.5,2\n3,4.5\n", "1,5;2\n3;4,5\n", "1,5 2,0\n3,0 4,5\n", " 1.5  2\n 3.  4.5", "Title\n1.5,2\n3,4.5"],
+    "text", ["1.5,2\n3,4.5\n", "1,5;2\n3;4,5\n", "1,5 2,0\n3,0 4,5\n", " 1.5  2\n 3.  4.5", "Title\n1.5,2\n3,4.5"]
 )
 def test_no_header(text):
     assert columns(read(text)) == {"col1": [1.5, 3], "col2": [2, 4.5]}
