@@ -66,10 +66,13 @@ controls()
 with st.container(horizontal=True, key="charts-first"):
     for name in CHARTS if big else leading:
         draw(name)
-if "Cards" in view.panels:
-    cards(run, state.step_of(run), view.lanes if big else list(range(problem.size)))
-if "Diagnosis" in view.panels:
-    verdict(run)
+carded = view.lanes if big else list(range(problem.size))
+# More than a row of cards would push the diagnosis out of sight, so it then goes first.
+for name in ("Cards", "Diagnosis") if len(carded) <= 5 else ("Diagnosis", "Cards"):
+    if name == "Cards" and name in view.panels:
+        cards(run, state.step_of(run), carded)
+    elif name in view.panels:
+        verdict(run)
 if not big:
     with st.container(horizontal=True, key="charts-second"):
         for name in CHARTS[len(leading) :]:

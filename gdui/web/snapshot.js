@@ -4,6 +4,10 @@ function standalone(svg) {
   const copy = svg.cloneNode(true);
   const { color, backgroundColor } = getComputedStyle(document.querySelector(".stApp"));
   copy.setAttribute("style", `color: ${color}; background: ${backgroundColor}`);
+  // Away from the page the text falls back to a wider font, which needs room.
+  const [width, height] = [svg.width.baseVal.value + 48, svg.height.baseVal.value + 16];
+  const frame = { width, height, viewBox: `-24 -8 ${width} ${height}` };
+  for (const [name, value] of Object.entries(frame)) copy.setAttribute(name, value);
   return new Blob([new XMLSerializer().serializeToString(copy)], { type: "image/svg+xml" });
 }
 
