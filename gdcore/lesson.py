@@ -131,7 +131,8 @@ class Lesson:
     def following(self, trial: Trial) -> "Lesson":
         """With a trial's settings as the lesson's own."""
         settings = replace(trial.settings, start=None)
-        lesson = replace(self, scaling=trial.scaling, settings=settings, own_rate=settings.rate is not None)
+        own_rate = self.own_rate and settings.rate is not None
+        lesson = replace(self, scaling=trial.scaling, settings=settings, own_rate=own_rate)
         same_start = trial.settings.start in (None, self.start_weights())
         return lesson if same_start else lesson.starting_from(trial.settings.start or ())
 

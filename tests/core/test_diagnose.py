@@ -141,3 +141,10 @@ def test_a_safe_rate_keeps_the_history_before_a_bad_change():
     mended = lesson.following(fixes(lesson, gd.diagnose(lesson.run()))[0].trial).run()
     assert (mended.weights[:21] == lesson.run().weights[:21]).all()
     assert mended.rate_at(20) == 0.002
+
+
+def test_a_fix_does_not_turn_an_examples_rate_into_a_chosen_one():
+    lesson = example("penguins").revised(steps=3)
+    longer = next(fix for fix in fixes(lesson, gd.diagnose(lesson.run())) if fix.label == "Run longer")
+    unscaled = lesson.following(longer.trial).revised(scaling="none")
+    assert gd.diagnose(unscaled.run()).verdict != "diverging"
