@@ -19,16 +19,13 @@ class Batches:
     def __init__(self, rows: int, settings: Settings) -> None:
         self.rows = rows
         self.size = settings.batch_rows(rows)
+        self.partial = settings.uses_batches(rows)
         self.per_pass = -(-rows // self.size)
         self.seed = settings.shuffle_seed if self.partial else None
         # Re-seeding one generator is many times quicker than making one for each pass.
         self._generator = None if self.seed is None else np.random.RandomState(0)
         self._lock = Lock()
         self._latest: tuple[int, Ints] = (-1, np.empty(0, dtype=np.intp))
-
-    @property
-    def partial(self) -> bool:
-        return self.size < self.rows
 
     @property
     def sizes(self) -> set[int]:

@@ -107,7 +107,7 @@ def sweep(problem: Problem, settings: Settings) -> Sweep:
     limit, start = rate_limit(problem, settings), start_weights(problem, settings)
     anchor = min(limit, 1e28) if math.isfinite(limit) else 1.0
     shares = np.concatenate([np.geomspace(1e-4, 0.5, SWEEP_RATES - 20, endpoint=False), np.linspace(0.5, 1.45, 20)])
-    if settings.batch_rows(len(problem.y)) < len(problem.y):
+    if settings.uses_batches(len(problem.y)):
         # Batches have no closed form, so all the sweep's runs share the work allowed for one.
         shares = np.geomspace(1e-3, 10, SWEEP_RATES // 2)
         settings = replace(settings, steps=min(settings.steps, most_steps(problem, settings) // len(shares)))

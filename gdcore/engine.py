@@ -16,7 +16,7 @@ from gdcore.leap import leaps
 from gdcore.problem import Problem
 from gdcore.rule import Rule, tally
 from gdcore.settings import Settings, whole
-from gdcore.stability import safe_rate
+from gdcore.stability import first_rate
 from gdcore.step import Step
 
 Ending = Literal["steps", "tolerance", "overflow"]
@@ -64,8 +64,8 @@ def most_steps(problem: Problem, settings: Settings) -> int:
     """The longest run that is allowed for this problem and update rule."""
     width = problem.size * (2 if settings.momentum else 1)
     most = min(limits.STEPS, limits.HISTORY_CELLS // width)
-    rows = settings.batch_rows(len(problem.y))
-    if rows < len(problem.y):
+    if settings.uses_batches(len(problem.y)):
+        rows = settings.batch_rows(len(problem.y))
         most = min(most, limits.BATCH_STEPS, limits.BATCH_WORK // (rows * (problem.size + 4)))
     return most
 
@@ -92,7 +92,7 @@ def descend(
     """Make up to `settings.steps` updates. `progress` is called with the share done so far."""
     settings = settings or Settings()
     check_work(problem, settings)
-    size, rate = problem.size, settings.rate or safe_rate(problem, settings)
+    size, rate = problem.size, first_rate(problem, settings)
     rule = Rule.of(problem, settings, len(problem.y))
     states = np.zeros((settings.steps + 1, size * (2 if settings.momentum else 1)), order="F")
     states[0, :size] = start_weights(problem, settings)
@@ -130,7 +130,7 @@ def descend(
 
 def _history(problem: Problem, settings: Settings, rate: float, state: Floats) -> Iterator[Floats]:
     """Blocks of states from step 0 on, with one stretch for each rate."""
-    advance = batch_steps if Batches(len(problem.y), settings).partial else leaps
+    advance = batch_steps if settings.uses_batches(len(problem.y)) else leaps
     rates = {0: rate, **{at: to for at, to in settings.rate_changes if at < settings.steps}}
     block = state[None, :]
     yield block

@@ -8,7 +8,7 @@ from gdcore.display import listing, number, round_down, rounded
 from gdcore.engine import most_steps, start_weights
 from gdcore.forecast import Goal
 from gdcore.lesson import Lesson, Trial
-from gdcore.stability import safe_rate
+from gdcore.stability import first_rate, safe_rate
 
 FEW_STEPS = 5000  # a fix lengthens the run by itself if this many will do
 
@@ -39,9 +39,9 @@ def _forecast(lesson: Lesson, trial: Trial) -> float:
     return Goal(problem, settings, start).steps_needed(start, safe_rate(problem, settings))
 
 
-def _finishing(lesson: Lesson, trial: Trial) -> Trial:
+def _finishing(trial: Trial, needed: float) -> Trial:
     """The trial, run for long enough to converge if that is not very long."""
-    needed, settings = _forecast(lesson, trial), trial.settings
+    settings = trial.settings
     if settings.batch_size or needed > FEW_STEPS:
         return trial
     return replace(trial, settings=replace(settings, steps=max(settings.steps, _enough(needed)), tolerance=None))
@@ -60,18 +60,20 @@ def fixes(lesson: Lesson, diagnosis: Diagnosis) -> list[Fix]:
         changes = [(at, rate if to > most_rate else to) for at, to in now.settings.rate_changes]
         mended = replace(now.settings, rate=None if run.rate > most_rate else now.settings.rate, rate_changes=changes)
         found.append(Fix("Use a safe rate", "", replace(now, settings=mended)))
-    elif verdict != "noisy" and diagnosis.rate < rate / 4 and _forecast(lesson, safe) <= FEW_STEPS:
-        found.append(Fix("Raise the rate", "", _finishing(lesson, safe)))
+    elif verdict != "noisy" and diagnosis.rate < rate / 4 and (needed := _forecast(lesson, safe)) <= FEW_STEPS:
+        found.append(Fix("Raise the rate", "", _finishing(safe, needed)))
 
     whole = replace(safe, settings=replace(safe.settings, batch_size=None, shuffle_seed=None))
     if verdict == "noisy":
-        found.append(Fix("Use every row", "Takes each step from the whole table.", _finishing(lesson, whole)))
+        found.append(
+            Fix("Use every row", "Takes each step from the whole table.", _finishing(whole, _forecast(lesson, whole)))
+        )
     if not (run.batches.partial or now.scaling.startswith("zscore")):
         standard = rescaled(lesson, whole, "zscore")
         needed = _forecast(lesson, standard)
         if needed < _forecast(lesson, whole) / 3 and not is_slow(needed, now.settings.steps):
             help_text = "Puts the features on one scale, with the same start predictions."
-            found.append(Fix("Standardise", help_text, _finishing(lesson, standard)))
+            found.append(Fix("Standardise", help_text, _finishing(standard, needed)))
 
     most, total = most_steps(problem, now.settings), run.updates + diagnosis.steps_needed
     if math.isfinite(total) and total <= most:
@@ -84,11 +86,10 @@ def fixes(lesson: Lesson, diagnosis: Diagnosis) -> list[Fix]:
 def _side_effects(lesson: Lesson, trial: Trial) -> str:
     """Every setting that a fix changes, so that none is a surprise."""
     old, new = lesson.settings, trial.settings
-    rate = new.rate or safe_rate(lesson.problem(trial.scaling), new)
+    rate = first_rate(lesson.problem(trial.scaling), new)
     changes = {
         f"sets the rate to {number(rate)}": rate != lesson.run().rate,
-        "mends the rate changes" if new.rate_changes else "clears the rate changes": new.rate_changes
-        != old.rate_changes,
+        f"{'mends' if new.rate_changes else 'clears'} the rate changes": new.rate_changes != old.rate_changes,
         f"runs {new.steps:,} steps": new.steps != old.steps,
         "turns the stop rule off": new.tolerance != old.tolerance,
         "lets λ act on the scaled weights, which changes the fit": trial.scaling != lesson.scaling and old.ridge,

@@ -110,7 +110,7 @@ class Lesson:
         every = list(dict.fromkeys([*self.pins, *more]))
         live = replace(self, pins=tuple(every)).live_pins()
         waiting = [pin for pin in every if pin not in live][-4 * limits.PINS :]
-        return replace(self, pins=(*waiting, *live[: limits.PINS]))
+        return replace(self, pins=(*waiting, *live))
 
     def revised(self, **changes: Any) -> "Lesson":
         """With fields of the lesson or of its settings changed, and any rate not chosen kept safe."""

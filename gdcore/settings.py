@@ -78,6 +78,10 @@ class Settings:
         for name, value in checked.items():
             object.__setattr__(self, name, value)
 
+    def uses_batches(self, rows: int) -> bool:
+        """Whether a step sees only some of a table's `rows`."""
+        return self.batch_rows(rows) < rows
+
     def batch_rows(self, rows: int) -> int:
         """How many of a table's `rows` a full batch holds."""
         return min(self.batch_size or rows, rows)

@@ -39,7 +39,7 @@ def rate_limit(problem: Problem, settings: Settings) -> float:
     curvature, beta = steepest(problem, settings), settings.momentum
     if curvature == 0:
         return np.inf
-    if beta and Batches(len(problem.y), settings).partial:
+    if beta and settings.uses_batches(len(problem.y)):
         # Changing batches can pump momentum like a swing, unless it dies away faster than that.
         return 2 * (1 - beta) ** 2 / curvature
     return 2 * (1 + beta) / curvature
@@ -49,3 +49,8 @@ def safe_rate(problem: Problem, settings: Settings) -> float:
     """A round rate at which no plain step overshoots."""
     rate = rate_limit(problem, settings) / (2 * (1 + settings.momentum))
     return round_down(min(rate, limits.RATE)) if np.isfinite(rate) else 1.0
+
+
+def first_rate(problem: Problem, settings: Settings) -> float:
+    """The rate that a run starts with."""
+    return settings.rate or safe_rate(problem, settings)

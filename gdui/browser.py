@@ -19,6 +19,7 @@ def asset(name: str) -> str:
 
 def mount(script: str, key: str, data: object = None, markup: str = "", **handlers: Callable[[Any], object]) -> Any:
     """Run web/<script>.js. Each handler is called with the value that the script sends under its name."""
+    key = key if markup else f"{key}-unseen"  # the style sheet hides these
 
     def callback(name: str) -> Callable[[], object]:
         return lambda: handlers[name](st.session_state[key][name])
@@ -27,7 +28,7 @@ def mount(script: str, key: str, data: object = None, markup: str = "", **handle
         f"gd_{key.partition('-')[0]}", html=markup or None, js=asset(f"{script}.js"), isolate_styles=False
     )
     callbacks: dict[str, Any] = {f"on_{name}_change": callback(name) for name in handlers}
-    return component(key=key if markup else (key := f"{key}-unseen"), data=data, **callbacks)
+    return component(key=key, data=data, **callbacks)
 
 
 def panel(name: str, markup: str, run_id: str = "", pick: Callable[[Any], object] | None = None) -> None:
@@ -36,9 +37,9 @@ def panel(name: str, markup: str, run_id: str = "", pick: Callable[[Any], object
     mount("panel", f"panel-{name}", {"html": markup, "run": run_id}, '<div class="gd-panel"></div>', **handlers)
 
 
-def chart(name: str, picture: Picture, height: int | None = None) -> None:
-    """Without a height, the style sheet gives one."""
-    with st.container(key=f"chart-{name}", height=height or 300, border=False):
+def chart(name: str, picture: Picture) -> None:
+    """The height only makes the container a fixed one: the style sheet sets the real height."""
+    with st.container(key=f"chart-{name}", height=300, border=False):
         spec = {**picture.spec, "datasets": picture.datasets}
         st.vega_lite_chart(spec=spec, width="stretch", height="stretch", alt=picture.alt)
 

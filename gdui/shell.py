@@ -46,7 +46,7 @@ def current_run() -> Run:
     with st.container(key="notes", gap=None):
         say(lesson.table.doubts, "warning")
         say(" ".join(lesson.problem().notes) or ())
-        return state.run_with_progress([None])[0]
+        return state.run_with_progress()
 
 
 def _open_link() -> None:

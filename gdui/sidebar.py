@@ -17,7 +17,7 @@ from gdcore.notation import COURSES
 from gdcore.problem import Problem
 from gdcore.scaling import SCALINGS
 from gdcore.settings import LARGEST_SEED, equivalent_rate
-from gdcore.stability import safe_rate
+from gdcore.stability import first_rate
 from gdui import controls, state
 from gdui.browser import named, say, table, text
 
@@ -29,10 +29,14 @@ def setting(name: str) -> Callable[[Any], None]:
     return lambda value: state.change(**{name: value})
 
 
+def _seed_box(name: str, seed: int, label: str) -> None:
+    mirror(st.number_input, name, seed, setting(name), label=label, min_value=0, max_value=LARGEST_SEED)
+
+
 def sidebar() -> None:
     lesson = state.lesson()
     problem = lesson.problem() if lesson.usable else None  # if not, the page says why
-    rate = lesson.settings.rate or (safe_rate(problem, lesson.settings) if problem else None)
+    rate = first_rate(problem, lesson.settings) if problem else lesson.settings.rate
     with st.sidebar:
         _tables(lesson)
         _rate(lesson, rate)
@@ -93,7 +97,7 @@ def _set_rate(rate: float | None) -> None:
 
 def _scale_rate(multiple: float) -> None:
     lesson = state.lesson()
-    _set_rate(rounded((lesson.settings.rate or safe_rate(lesson.problem(), lesson.settings)) * multiple, 12))
+    _set_rate(rounded(first_rate(lesson.problem(), lesson.settings) * multiple, 12))
 
 
 def _rate(lesson: Lesson, rate: float | None) -> None:
@@ -147,15 +151,7 @@ def _start(lesson: Lesson, problem: Problem) -> None:
         next_seed = (seed or 0) % LARGEST_SEED + 1
         st.button("Random", on_click=lambda: state.change(start_seed=next_seed), width="stretch")
     if seed is not None:
-        mirror(
-            st.number_input,
-            "start-seed",
-            seed,
-            setting("start_seed"),
-            label="Seed",
-            min_value=0,
-            max_value=LARGEST_SEED,
-        )
+        _seed_box("start_seed", seed, "Seed")
     if lesson.scaling != "none":
         say("These multiply the scaled features.")
     titles = COURSES[lesson.settings.loss].weight_titles(problem)
@@ -219,15 +215,7 @@ def _rule(lesson: Lesson) -> None:
             label="Shuffle each pass",
         )
         if seed is not None:
-            mirror(
-                st.number_input,
-                "shuffle-seed",
-                seed,
-                setting("shuffle_seed"),
-                label="Shuffle seed",
-                min_value=0,
-                max_value=LARGEST_SEED,
-            )
+            _seed_box("shuffle_seed", seed, "Shuffle seed")
     number_box(
         "momentum",
         settings.momentum,

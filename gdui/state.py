@@ -102,11 +102,15 @@ def open_lesson(new: Lesson) -> None:
     visit().seek = token()
 
 
-def run(trial: Trial | None = None) -> Run:
-    return lesson().run(trial)
+def run() -> Run:
+    return lesson().run()
 
 
-def run_with_progress(trials: list[Trial | None]) -> list[Run]:
+def run_with_progress() -> Run:
+    return runs_with_progress([lesson().trial()])[0]
+
+
+def runs_with_progress(trials: list[Trial]) -> list[Run]:
     """The runs, with a bar for any wait that is long enough to notice."""
     slot, due = st.empty(), time.monotonic() + 0.4
 

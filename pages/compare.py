@@ -63,7 +63,7 @@ else:
     named = [("pinned, current" if trial == lesson.trial() else "pinned", trial) for trial in pins]
     named += [] if lesson.trial() in pins else [("current", lesson.trial())]
 with st.container(gap=None):
-    runs = state.run_with_progress([trial for _, trial in named])
+    runs = state.runs_with_progress([trial for _, trial in named])
     if kind == PINNED and (hidden := len(lesson.pins) - len(pins)):
         say(f"Not shown: {count(hidden, 'run')} pinned on other data.")
     elif kind == PINNED and len(runs) == 1:

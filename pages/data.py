@@ -32,4 +32,4 @@ with right:
             say("Type or paste some rows to begin.", "aside")
     if lesson.usable:
         with st.container(border=True), state.guard():
-            predict(state.run_with_progress([None])[0])
+            predict(state.run_with_progress())

@@ -6,11 +6,13 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from gdcore.arrays import Floats
+from gdcore.display import count
 from gdcore.errors import InputError
 from gdcore.table.grid import Grid
 from gdcore.table.model import Remark, arrow_texts, is_numeric
-from gdcore.table.numbers import Floats, Mask, Numbers, marked, matches
-from gdcore.table.wording import counted, listed, quoted
+from gdcore.table.numbers import Mask, Numbers, marked, matches
+from gdcore.table.wording import listed, quoted
 
 _TOTAL = r"(grand |sub-? ?)?(totals?|totale|totaal|sum|summe|suma|somme|gesamt|合計|合计)"
 _STATISTIC = r"averages?|avg|means?|median|minimum|maximum|stdev|std\.? dev|mittelwert|moyenne"
@@ -39,7 +41,7 @@ def keep_data(grid: Grid, header_width: int) -> tuple[Grid, list[Remark]]:
     if len(long := np.flatnonzero(grid.filled[:, width:].any(axis=1))):
         raise InputError(
             f"There are {grid.widths[long[0]]} cells on {grid.place(long[0])}, but the table has "
-            f"{counted(width, 'column')}: {quoted(grid.text(long[0]))}. A cell that holds the separator "
+            f"{count(width, 'column')}: {quoted(grid.text(long[0]))}. A cell that holds the separator "
             "needs quotation marks around it."
         )
     if short := np.flatnonzero(grid.widths < max(grid.used_columns[-1] + 1, header_width)).tolist():
@@ -88,7 +90,7 @@ def suspected_totals(frame: pd.DataFrame) -> list[Remark]:
         averages = matches(labels, f"(?i)^({_STATISTIC})( |:|$)")
         # Several rows called "Average" are a category.
         if rows := np.flatnonzero(totals | (averages & (averages.sum() == 1))).tolist():
-            others = f" The same goes for {counted(len(rows) - 1, 'more row')}." if len(rows) > 1 else ""
+            others = f" The same goes for {count(len(rows) - 1, 'more row')}." if len(rows) > 1 else ""
             text = f"{quoted(labels[rows[0]].as_py())} may sum up other rows. {advice}{others}"
             return [Remark(text, doubt=True, row=rows[0])]
         label = labels[-1].as_py()

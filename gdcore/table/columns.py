@@ -7,9 +7,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from gdcore.display import count
 from gdcore.table.model import Remark
 from gdcore.table.numbers import CURRENCIES, TEXT_GAPS, Mask, Numbers, holds_numbers, marked, mask, matches, without
-from gdcore.table.wording import counted, listed, quoted
+from gdcore.table.wording import listed, quoted
 from gdcore.table.write import unguarded
 
 UNITS = (
@@ -123,7 +124,7 @@ def _gap_remarks(cells: pa.Array, gaps: Mask) -> list[Remark]:
         return []
     marks = cells.filter(gaps).unique().to_pylist()
     shown = listed(map(quoted, marks), len(marks))
-    return [Remark(f"{shown} was read as a gap in {counted(int(gaps.sum()), 'cell')} of the file.")]
+    return [Remark(f"{shown} was read as a gap in {count(int(gaps.sum()), 'cell')} of the file.")]
 
 
 def _text_remarks(column: Numbers) -> list[Remark]:

@@ -5,13 +5,11 @@ from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import NDArray
 
 from gdcore import limits
+from gdcore.arrays import Ints
 from gdcore.errors import InputError
 from gdcore.table.numbers import Mask, mask, trimmed
-
-Ints = NDArray[np.int64]
 
 
 @dataclass(frozen=True, eq=False)

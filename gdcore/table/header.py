@@ -10,12 +10,13 @@ import numpy as np
 import pyarrow as pa
 
 from gdcore import limits
+from gdcore.display import count
 from gdcore.errors import InputError
 from gdcore.table.columns import UNITS
 from gdcore.table.grid import Grid
 from gdcore.table.model import Remark
 from gdcore.table.numbers import Numbers, holds_numbers
-from gdcore.table.wording import counted, listed, quoted
+from gdcore.table.wording import listed, quoted
 from gdcore.table.write import unguarded_names
 
 _UNIT = re.compile(rf"[(\[].*[)\]]|units?|[$€£%]|(?:{UNITS})(?:/\w+)?", re.IGNORECASE)
@@ -149,7 +150,7 @@ def split_header(
 def _skipped_above(grid: Grid, start: int, unsure: bool) -> list[Remark]:
     if not start:
         return []
-    text = f"Skipped {counted(start, 'row')} above {grid.place(start)}, starting with {quoted(grid.text(0))}."
+    text = f"Skipped {count(start, 'row')} above {grid.place(start)}, starting with {quoted(grid.text(0))}."
     return [Remark(f"{text} {_SETTLE}" if unsure else text, unsure)]
 
 
@@ -159,7 +160,7 @@ def _aligned(grid: Grid, width: int) -> tuple[list[str], list[Remark]]:
     if len(names) == width + 1 and (names[0] in ("#", "%") or names[0].endswith(":")):
         return names[1:], []
     if len(names) < width and grid.filled[1:, len(names) : width].any():
-        text = f"The header has {counted(len(names), 'name')} but the rows have {width} cells"
+        text = f"The header has {count(len(names), 'name')} but the rows have {width} cells"
         if len(names) == width - 1:  # R and pandas leave row labels without a name.
             return ["", *names], [Remark(f"{text}, so the first column was taken as row labels.", True)]
         return names, [Remark(f"{text}. Check that each name is above the right column.", True)]

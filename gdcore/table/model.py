@@ -14,8 +14,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gdcore import limits
+from gdcore.display import count
 from gdcore.errors import InputError
-from gdcore.table.wording import counted, listed, quoted
+from gdcore.table.wording import listed, quoted
 
 
 @dataclass(frozen=True)
@@ -106,7 +107,7 @@ def stray_notes(table: Table) -> tuple[str, ...]:
     for row, name in sorted(table.strays):
         rows.setdefault(name, []).append(row)
     return tuple(
-        f"Column {quoted(name)} holds numbers, so text counts as a gap in {counted(len(found), 'cell')}: "
+        f"Column {quoted(name)} holds numbers, so text counts as a gap in {count(len(found), 'cell')}: "
         f"{listed((f'{quoted(table.strays[row, name])} in row {row + 1}' for row in found), len(found))}."
         for name, found in rows.items()
     )
@@ -122,12 +123,12 @@ def arrow_texts(column: pd.Series) -> pa.Array:
 
 
 def check_size(rows: int, columns: int) -> None:
-    for count, most, noun in (
+    for amount, most, noun in (
         (rows, limits.ROWS, "rows"),
         (columns, limits.COLUMNS, "columns"),
         (rows * columns, limits.CELLS, "cells"),
     ):
-        if count > most:
+        if amount > most:
             raise InputError(f"The table has more than {most:,} {noun}, which is the limit.")
 
 

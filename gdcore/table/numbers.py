@@ -12,11 +12,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from gdcore.arrays import Floats
 from gdcore.errors import InputError
 from gdcore.table.wording import quoted
 
 Mask = NDArray[np.bool_]
-Floats = NDArray[np.float64]
 
 TEXT_GAPS = ("na", "n/a", "#n/a", "<na>", "nan", "null", "?", "\\n")
 # Among words, these could be the name of a category.

@@ -8,6 +8,7 @@ from dataclasses import replace
 import pandas as pd
 
 from gdcore import limits
+from gdcore.display import count
 from gdcore.errors import InputError
 from gdcore.table.body import keep_data, suspected_totals
 from gdcore.table.columns import find_convention, read_column, sort_cells
@@ -16,7 +17,7 @@ from gdcore.table.header import split_header, unique_names
 from gdcore.table.model import Remark, Table, check_size, is_numeric
 from gdcore.table.numbers import Numbers
 from gdcore.table.text import read_text
-from gdcore.table.wording import counted, quoted
+from gdcore.table.wording import quoted
 from gdcore.table.workbook import is_workbook, read_sheet
 
 
@@ -69,13 +70,13 @@ def _tabulate(grid: Grid, header_row: int | None, decimal: str | None, missing: 
     body, skipped = keep_data(body, len(header or ()))
     remarks += skipped
     if empty := int((~has_cells & (grid.lines > body.lines[0]) & (grid.lines < body.lines[-1])).sum()):
-        remarks.append(Remark(f"Skipped {counted(empty, 'empty row')}."))
+        remarks.append(Remark(f"Skipped {count(empty, 'empty row')}."))
 
     given = dict(enumerate(header or ()))
     kept = sorted({*body.used_columns, *(j for j, name in given.items() if name)})
     check_size(len(body), len(kept))
     if (empty := int(body.widths.max()) - len(kept)) > 0:
-        remarks.append(Remark(f"Skipped {counted(empty, 'empty column')}."))
+        remarks.append(Remark(f"Skipped {count(empty, 'empty column')}."))
     names, renamed = unique_names([given.get(j, "") for j in kept])
     remarks += renamed
 

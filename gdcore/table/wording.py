@@ -10,10 +10,6 @@ def quoted(text: str) -> str:
     return f"“{text}”" if len(text) <= 60 else f"“{text[:59]}…”"
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def listed(items: Iterable[object], count: int) -> str:
     """The first few of `count` items, and how many more there are."""
     shown = ", ".join(map(str, islice(items, 5)))

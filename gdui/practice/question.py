@@ -48,7 +48,7 @@ def choose_step() -> Step:
             st.button("Another problem", on_click=_another, args=(recipe,))
             say(f"Set {recipe.seed}, variant {recipe.variant}. The sidebar's table and rate do not apply.")
             return generate(recipe).step(0)
-        run = state.run_with_progress([None])[0]
+        run = state.run_with_progress()
         index = state.step_of(run)
         steps: dict[str, Any] = {"label": "From step", "min_value": 0, "max_value": run.updates, "width": 140}
         mirror(st.number_input, "practice-step", index, lambda step: state.change(step=step), **steps)

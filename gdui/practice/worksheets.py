@@ -35,7 +35,7 @@ def _generated(page: str) -> tuple[Exercise, Callable[[], list[Exercise]]]:
 
 
 def _own(page: str) -> tuple[Exercise, Callable[[], list[Exercise]]]:
-    run = state.run_with_progress([None])[0]
+    run = state.run_with_progress()
     step, lesson = run.step(state.step_of(run)), state.lesson()
     # A visitor's own table goes into a link only when they press Share.
     link = share.to_link(lesson, page) if example_name(lesson.table) else None
